@@ -1,0 +1,1 @@
+//! Turns allocated AMD instructions into finished machine code.

@@ -1,0 +1,1 @@
+//! Merges atomics across loops, waves and groups.

@@ -1,0 +1,1 @@
+//! The salsa queries of gk.

@@ -1,0 +1,1 @@
+//! Finds what diverges between the lanes of a wave, and why.

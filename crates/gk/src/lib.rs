@@ -1,0 +1,1 @@
+//! A small GPU kernel language and its compiler.

@@ -1,0 +1,1 @@
+//! Runs kernels through the CUDA driver or the HIP runtime.

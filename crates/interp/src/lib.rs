@@ -1,0 +1,1 @@
+//! Runs gk's SSA: the meaning of the language.

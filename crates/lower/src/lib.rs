@@ -1,0 +1,1 @@
+//! Lowers typed gk to SSA.

@@ -1,0 +1,1 @@
+//! The SSA optimizer of gk.

@@ -1,0 +1,1 @@
+//! The lexer, parser and typed syntax tree of gk.

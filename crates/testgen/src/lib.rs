@@ -1,0 +1,1 @@
+//! Generates random gk kernels for tests.
