@@ -1,1 +1,3 @@
 //! Generates random gk kernels for tests.
+
+pub mod tools;
