@@ -1,1 +1,26 @@
-fn main() {}
+//! Development tasks, run as `cargo xtask TASK`. Each is a module with an `Args` and its `run`.
+
+use std::path::Path;
+
+use clap::Parser;
+
+mod package;
+
+/// Development tasks for gk.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install gk from git and from its packages, and run an example with each
+    Package(package::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Package(args) => args.run(),
+    }
+}
+
+/// The root of the workspace.
+fn project_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
