@@ -9,6 +9,7 @@ mod edit;
 pub mod eval;
 mod function;
 mod op;
+mod ranges;
 mod table;
 
 pub use builder::Builder;
@@ -21,4 +22,5 @@ pub use function::{
 pub use op::{
     AtomicOp, Axis, BinaryOp, Builtin, Comparison, Op, OpaqueRule, Ordering, Scalar, Strategy, Type, UnaryOp,
 };
+pub use ranges::{Range, Ranges};
 pub use table::Table;
