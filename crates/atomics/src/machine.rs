@@ -1,0 +1,58 @@
+//! What the atomic optimizer knows of a target.
+
+/// Plain data that each back end fills in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Machine {
+    pub wave_size: u32,
+    pub global: Instructions,
+    pub shared: Instructions,
+    /// Whether one lane's acquire or release orders the accesses of its whole wave. If not, ordered atomics stay apart.
+    pub orders_whole_wave: bool,
+    pub occupancy: Occupancy,
+    pub costs: Costs,
+}
+
+/// The atomics that differ between targets. Every other one is native at 32 and 64 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Instructions {
+    pub add_f32: Support,
+    pub add_f64: Support,
+    pub min_max_f32: Support,
+    pub min_max_f64: Support,
+    /// Where it is missing, the negated operand is added.
+    pub integer_sub: Support,
+    pub inc_dec_64: Support,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Support {
+    Native,
+    /// The instruction takes denormal operands and results for zero.
+    FlushesDenormals,
+    Missing,
+}
+
+/// The limits of one compute unit, which decide how many groups run on it at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Occupancy {
+    pub waves: u32,
+    pub groups: u32,
+    pub shared_bytes: u32,
+    /// The most that one group may have.
+    pub shared_bytes_per_group: u32,
+    /// Shared memory is handed out in multiples of this.
+    pub shared_granule: u32,
+    /// The 32-bit registers that a thread may have while the unit holds all of its waves.
+    pub registers: u32,
+}
+
+/// Rough costs, in instructions that a wave issues.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Costs {
+    /// Reducing a 32-bit value that differs between lanes.
+    pub reduction: u32,
+    /// Each lane of an atomic whose element others want too, in global memory.
+    pub contended_global: u32,
+    /// The same in shared memory.
+    pub contended_shared: u32,
+}
