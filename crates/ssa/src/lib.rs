@@ -8,9 +8,12 @@ mod cfg;
 mod edit;
 pub mod eval;
 mod function;
+pub mod graph;
 mod op;
 mod ranges;
 mod table;
+mod text;
+mod verify;
 
 pub use builder::Builder;
 pub use cfg::{Cfg, Incoming, Loop, LoopId};
@@ -24,3 +27,5 @@ pub use op::{
 };
 pub use ranges::{Range, Ranges};
 pub use table::Table;
+pub use text::{Label, ParseError, Parsed, parse};
+pub use verify::{VerifyError, verify};
