@@ -1,18 +1,18 @@
 //! A group's waves: they take turns, and meet at barriers.
 
-use gk_launch::{Argument, Machine, Stats, Thread, Turn};
+use gk_launch::{Argument, Machine, Thread, Turn};
 use gk_ssa::Value;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::races::Races;
 use crate::wave::{Execution, GARBAGE, Row, Status, Wave};
-use crate::{Fault, FaultKind, Kernel};
+use crate::{Fault, FaultKind, Kernel, Outcome};
 
 pub(crate) struct Interpreter<'a> {
     pub(crate) kernel: Kernel<'a>,
     pub(crate) arguments: &'a mut [Argument],
-    pub(crate) stats: Stats,
+    pub(crate) outcome: Outcome,
 }
 
 pub(crate) struct Group {
@@ -78,8 +78,8 @@ impl Machine for Interpreter<'_> {
     fn advance(&mut self, group: &mut Group) -> Result<Turn, Box<Fault>> {
         let mut turn = Turn::default();
         for wave in &mut group.waves {
-            let Interpreter { kernel, arguments, stats } = self;
-            Execution { kernel, arguments, stats, turn: &mut turn, group: &mut group.state, wave }.take_turn()?;
+            let Interpreter { kernel, arguments, outcome } = self;
+            Execution { kernel, arguments, outcome, turn: &mut turn, group: &mut group.state, wave }.take_turn()?;
         }
         if group.waves.iter().all(|wave| wave.status != Status::Running) {
             let waiting = group.waves.iter().find_map(|wave| match wave.status {

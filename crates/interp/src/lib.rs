@@ -21,9 +21,9 @@ pub use fault::{Access, AccessKind, Fault, FaultKind};
 pub struct Options {
     /// 32 or 64.
     pub wave_size: u32,
-    /// Whether to stop at what the language leaves unspecified: a race on shared memory, a read of it before any
-    /// write, division by zero, a broken promise of uniformity, and a read of an inactive lane. Optimized code may do
-    /// some of these and drop the result. Bounds, barriers and run length are always checked.
+    /// Whether to stop at a race on shared memory, a read of it before any write or a broken promise of uniformity,
+    /// and to give [`Outcome::warnings`]. Optimized code may do some of these and drop the result. Bounds, barriers and
+    /// run length are always checked.
     pub check_author_bugs: bool,
 }
 
@@ -37,8 +37,17 @@ impl Options {
     }
 }
 
-/// Runs the function over the launch's grid. [`Stats::instructions`] counts SSA instructions and terminators.
-pub fn run(function: &Function, launch: &mut Launch<'_>, options: Options) -> Result<Stats, Box<Fault>> {
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    /// [`Stats::instructions`] counts SSA instructions and terminators.
+    pub stats: Stats,
+    /// The first division by zero or read of an inactive lane at each origin. These give an unspecified value, which
+    /// a right program may drop.
+    pub warnings: Vec<Fault>,
+}
+
+/// Runs the function over the launch's grid.
+pub fn run(function: &Function, launch: &mut Launch<'_>, options: Options) -> Result<Outcome, Box<Fault>> {
     let refuse = |why| Box::new(Fault { kind: FaultKind::BadLaunch(why), origin: Origin::UNKNOWN, thread: None });
     let group_size = check_launch(function, launch.arguments, options).map_err(refuse)?;
     let mut homes = Table::new(&function.memories, 0);
@@ -59,10 +68,10 @@ pub fn run(function: &Function, launch: &mut Launch<'_>, options: Options) -> Re
             groups: launch.groups,
         },
         arguments: launch.arguments,
-        stats: Stats::default(),
+        outcome: Outcome::default(),
     };
     gk_launch::schedule(&mut interpreter, launch.groups, launch.step_limit, launch.progress.as_deref_mut())?;
-    Ok(interpreter.stats)
+    Ok(interpreter.outcome)
 }
 
 /// What stays the same throughout a run.

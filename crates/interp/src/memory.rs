@@ -107,10 +107,10 @@ impl Execution<'_, '_> {
     fn count_atomic(&mut self, inst: Value, op: AtomicOp, space: Space, changed: bool) {
         let count = u64::from(!matches!(op, AtomicOp::Load | AtomicOp::Store));
         if let Space::Global { .. } = space {
-            self.stats.global_atomics += count;
+            self.outcome.stats.global_atomics += count;
             self.turn.polled |= !changed && self.kernel.slots.row(inst).is_some();
         } else {
-            self.stats.shared_atomics += count;
+            self.outcome.stats.shared_atomics += count;
         }
     }
 

@@ -1,7 +1,7 @@
 //! What each instruction does to a wave's active lanes.
 
 use gk_launch::lanes;
-use gk_ssa::{Builtin, Op, Type, Value, ValueData, eval};
+use gk_ssa::{Builtin, Op, Value, ValueData, eval};
 
 use crate::wave::{Execution, GARBAGE, Row, Status};
 use crate::{Fault, FaultKind};
@@ -32,12 +32,15 @@ impl Execution<'_, '_> {
             }
             Op::Binary(op) => {
                 let (a, b) = (operand(0), operand(1));
+                let mut by_zero = None;
                 for lane in lanes(active) {
-                    result[lane] = match eval::binary(op, ty, a[lane], b[lane]) {
-                        Some(bits) => bits,
-                        None if checked => return Err(self.fault(FaultKind::DivisionByZero, origin, lane)),
-                        None => GARBAGE & ty.mask(),
-                    };
+                    result[lane] = eval::binary(op, ty, a[lane], b[lane]).unwrap_or_else(|| {
+                        by_zero.get_or_insert(lane);
+                        GARBAGE & ty.mask()
+                    });
+                }
+                if let Some(lane) = by_zero {
+                    self.warn(FaultKind::DivisionByZero, origin, lane);
                 }
             }
             Op::Compare(comparison) => {
@@ -73,9 +76,9 @@ impl Execution<'_, '_> {
             Op::ReadFirst => result.fill(operand(0)[self.wave.first_active()]),
             Op::ReadLane => {
                 self.check_wave_uniform(inst, operand(1))?;
-                self.shuffle(inst, ty, result)?;
+                self.shuffle(inst, result);
             }
-            Op::Shuffle => self.shuffle(inst, ty, result)?,
+            Op::Shuffle => self.shuffle(inst, result),
             Op::Opaque(_) | Op::Const(_) | Op::Undef | Op::Param(_) | Op::BlockParam => {
                 let why = "this instruction has no meaning to run".to_owned();
                 return Err(self.fault(FaultKind::BadLaunch(why), origin, self.wave.first_active()));
@@ -95,19 +98,14 @@ impl Execution<'_, '_> {
         }
     }
 
-    fn shuffle(&self, inst: Value, ty: Type, result: &mut Row) -> Result<(), Box<Fault>> {
-        let data = &self.kernel.function[inst];
-        let (source, sources) = (self.row(data.args[0]), self.row(data.args[1]));
-        for lane in lanes(self.wave.active) {
-            result[lane] = match sources[lane] {
-                from @ ..64 if self.wave.active >> from & 1 != 0 => source[from as usize],
-                from if self.kernel.options.check_author_bugs => {
-                    return Err(self.fault(FaultKind::InactiveLane { lane: from }, data.origin, lane));
-                }
-                _ => GARBAGE & ty.mask(),
-            };
+    fn shuffle(&mut self, inst: Value, result: &mut Row) {
+        let (data, active) = (&self.kernel.function[inst], self.wave.active);
+        let (values, sources) = (self.row(data.args[0]), self.row(data.args[1]));
+        let value_in = |source: u64| (source < 64 && active >> source & 1 != 0).then(|| values[source as usize]);
+        fill(result, active, |lane| value_in(sources[lane]).unwrap_or(GARBAGE & data.ty.mask()));
+        if let Some(lane) = lanes(active).find(|&lane| value_in(sources[lane]).is_none()) {
+            self.warn(FaultKind::InactiveLane { lane: sources[lane] }, data.origin, lane);
         }
-        Ok(())
     }
 
     fn check_wave_uniform(&self, inst: Value, row: &Row) -> Result<(), Box<Fault>> {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use gk_launch::{Argument, Stats, Thread, Turn, coordinates, first_lanes, lanes};
+use gk_launch::{Argument, Thread, Turn, coordinates, first_lanes, lanes};
 use gk_ssa::{Block, Edge, LoopId, Op, Origin, ParamKind, Table, Terminator, Value};
 
 use crate::group::GroupState;
-use crate::{Fault, FaultKind, Kernel, memory};
+use crate::{Fault, FaultKind, Kernel, Outcome, memory};
 
 /// A value in each lane.
 pub(crate) type Row = [u64; 64];
@@ -86,7 +86,7 @@ impl Wave {
 pub(crate) struct Execution<'a, 'f> {
     pub(crate) kernel: &'a Kernel<'f>,
     pub(crate) arguments: &'a mut [Argument],
-    pub(crate) stats: &'a mut Stats,
+    pub(crate) outcome: &'a mut Outcome,
     pub(crate) turn: &'a mut Turn,
     pub(crate) group: &'a mut GroupState,
     pub(crate) wave: &'a mut Wave,
@@ -99,7 +99,7 @@ impl Execution<'_, '_> {
             if self.wave.status != Status::Running {
                 break;
             }
-            self.stats.instructions += 1;
+            self.outcome.stats.instructions += 1;
             self.turn.steps += DISPATCH_STEPS + u64::from(self.wave.active.count_ones());
             let block = &self.kernel.function[self.wave.block];
             match block.insts.get(self.wave.next_inst) {
@@ -168,6 +168,12 @@ impl Execution<'_, '_> {
 
     pub(crate) fn thread(&self, lane: usize) -> Thread {
         self.wave.thread(self.kernel, self.group.id, lane)
+    }
+
+    pub(crate) fn warn(&mut self, kind: FaultKind, origin: Origin, lane: usize) {
+        if self.kernel.options.check_author_bugs && self.outcome.warnings.iter().all(|it| it.origin != origin) {
+            self.outcome.warnings.push(*self.fault(kind, origin, lane));
+        }
     }
 
     pub(crate) fn fault(&self, kind: FaultKind, origin: Origin, lane: usize) -> Box<Fault> {
