@@ -1,1 +1,5 @@
 //! Turns allocated AMD instructions into finished machine code.
+
+mod program;
+
+pub use program::{Line, Program};
