@@ -4,18 +4,22 @@ use std::path::Path;
 
 use clap::Parser;
 
+mod codegen;
 mod package;
 
 /// Development tasks for gk.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Generate the syntax kinds and the typed syntax tree from the grammar
+    Codegen(codegen::Args),
     /// Install gk from git and from its packages, and run an example with each
     Package(package::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Codegen(args) => args.run(),
         Task::Package(args) => args.run(),
     }
 }
