@@ -10,6 +10,8 @@ mod memory;
 mod operations;
 mod races;
 mod slots;
+#[cfg(test)]
+mod tests;
 mod wave;
 
 use gk_launch::{Argument, Launch, Stats};
