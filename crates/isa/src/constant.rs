@@ -1,5 +1,7 @@
 //! Constants as operands: those that have a code of their own, and literals that follow the instruction.
 
+use std::fmt;
+
 use crate::{Generation, Target, Type};
 
 const ZERO: u32 = 128;
@@ -91,5 +93,33 @@ impl Target {
             Type::I64 => (bits < 1 << 31).then_some(bits as u32),
             _ => self.truncate(bits, ty).try_into().ok(),
         }
+    }
+
+    pub(crate) fn literal_value(self, word: u32, ty: Type) -> u64 {
+        self.truncate(u64::from(word) << if ty == Type::F64 { 32 } else { 0 }, ty)
+    }
+
+    pub(crate) fn inline_value(self, code: u32, ty: Type) -> Option<u64> {
+        let float = || self.inline_floats(ty).get(code.checked_sub(FIRST_FLOAT)? as usize).copied();
+        inline_integer(code).map(|value| self.truncate(value as u64, ty)).or_else(float)
+    }
+}
+
+fn inline_integer(code: u32) -> Option<i64> {
+    match i64::from(code) - i64::from(ZERO) {
+        value @ 0..=64 => Some(value),
+        value @ 65..=80 => Some(64 - value),
+        _ => None,
+    }
+}
+
+pub(crate) fn write_inline(f: &mut fmt::Formatter<'_>, code: u32, ty: Type) -> fmt::Result {
+    if let Some(value) = inline_integer(code) {
+        return write!(f, "{value}");
+    }
+    let index = (code - FIRST_FLOAT) as usize;
+    match ty {
+        Type::I64 | Type::U64 | Type::F64 => write!(f, "{:?}", f64::from_bits(FLOATS[2][index])),
+        _ => write!(f, "{:?}", f32::from_bits(FLOATS[1][index] as u32)),
     }
 }

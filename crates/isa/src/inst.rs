@@ -70,6 +70,7 @@ impl From<Reg> for Operand {
 pub struct Pending(pub(crate) u8);
 
 impl Pending {
+    pub const NONE: Pending = Pending(0);
     /// Vector loads and atomics that return a value.
     pub const LOADS: Pending = Pending(1);
     /// Vector stores and atomics that return nothing.

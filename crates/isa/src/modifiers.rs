@@ -2,6 +2,8 @@
 
 use std::ops::BitOr;
 
+use crate::{DppFlavour, Target};
+
 /// In the fields that hold a bit for each operand, bit `n` belongs to source `n`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Modifiers {
@@ -109,6 +111,20 @@ impl Dpp {
     pub const fn new(control: DppControl) -> Dpp {
         Dpp { control, row_mask: 0xf, bank_mask: 0xf, bound_ctrl: false, fetch_inactive: false }
     }
+
+    pub(crate) fn is_legal(self, target: Target) -> bool {
+        use DppControl::*;
+        let Some(flavour) = target.dpp() else { return false };
+        let permlane = flavour == DppFlavour::Permlane;
+        let control_exists = match self.control {
+            QuadPerm(_) | RowMirror | RowHalfMirror => true,
+            RowShl(lanes) | RowShr(lanes) | RowRor(lanes) => (1..16).contains(&lanes),
+            WaveShl | WaveRol | WaveShr | WaveRor | RowBcast15 | RowBcast31 => !permlane,
+            RowShare(lane) => lane < 16 && (permlane || target.has_unified_vgprs()),
+            RowXmask(mask) => mask < 16 && permlane,
+        };
+        control_exists && (permlane || !self.fetch_inactive) && self.row_mask | self.bank_mask < 16
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -134,6 +150,35 @@ pub enum DppControl {
     RowXmask(u8),
 }
 
+impl DppControl {
+    pub(crate) fn code(self) -> u32 {
+        use DppControl::*;
+        match self {
+            QuadPerm(lanes) => lanes.into(),
+            RowShl(lanes) => 0x100 + u32::from(lanes),
+            RowShr(lanes) => 0x110 + u32::from(lanes),
+            RowRor(lanes) => 0x120 + u32::from(lanes),
+            WaveShl => 0x130,
+            WaveRol => 0x134,
+            WaveShr => 0x138,
+            WaveRor => 0x13c,
+            RowMirror => 0x140,
+            RowHalfMirror => 0x141,
+            RowBcast15 => 0x142,
+            RowBcast31 => 0x143,
+            RowShare(lane) => 0x150 + u32::from(lane),
+            RowXmask(mask) => 0x160 + u32::from(mask),
+        }
+    }
+
+    pub(crate) fn from_code(code: u32) -> Option<DppControl> {
+        use DppControl::*;
+        let counted = [RowShl, RowShr, RowRor, RowShare, RowXmask].map(|control| control(code as u8 & 15));
+        let plain = [WaveShl, WaveRol, WaveShr, WaveRor, RowMirror, RowHalfMirror, RowBcast15, RowBcast31];
+        [QuadPerm(code as u8)].into_iter().chain(counted).chain(plain).find(|control| control.code() == code)
+    }
+}
+
 /// Sub-dword addressing: sources and result are parts of their registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sdwa {
@@ -155,10 +200,21 @@ pub enum Select {
     Dword,
 }
 
+impl Select {
+    pub(crate) const ALL: [Select; 7] = {
+        use Select::*;
+        [Byte0, Byte1, Byte2, Byte3, Word0, Word1, Dword]
+    };
+}
+
 /// What becomes of the rest of the result's register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unused {
     Zero,
     SignExtend,
     Preserve,
+}
+
+impl Unused {
+    pub(crate) const ALL: [Unused; 3] = [Unused::Zero, Unused::SignExtend, Unused::Preserve];
 }

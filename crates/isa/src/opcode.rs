@@ -283,6 +283,9 @@ pub(crate) struct Code {
 }
 
 impl Opcode {
+    /// From gfx11 on, the operand of the `s_sendmsg` that frees a wave's VGPRs.
+    pub const DEALLOCATE_VGPRS: u32 = 3;
+
     #[inline]
     pub fn info(self) -> &'static Info {
         &INFO[self as usize]

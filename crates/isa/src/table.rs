@@ -42,14 +42,14 @@ const fn info(class: Class, defs: &[Slot], srcs: &[Slot], traits: u16, action: &
     }
 }
 
-type Codes = [[Option<Code>; Opcode::COUNT]; Generation::COUNT];
+type Codes = [[Option<Code>; Opcode::COUNT]; Generation::ALL.len()];
 
 const fn inherit(rows: [&[(Generation, Option<Code>)]; Opcode::COUNT]) -> Codes {
-    let mut codes = [[None; Opcode::COUNT]; Generation::COUNT];
+    let mut codes = [[None; Opcode::COUNT]; Generation::ALL.len()];
     let mut row = 0;
     while row < Opcode::COUNT {
         let (mut changes, mut code, mut generation) = (rows[row], None, 0);
-        while generation < Generation::COUNT {
+        while generation < Generation::ALL.len() {
             if let [(since, changed), later @ ..] = changes
                 && *since as usize == generation
             {

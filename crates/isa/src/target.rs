@@ -24,7 +24,7 @@ pub enum Generation {
 use Generation::*;
 
 impl Generation {
-    pub const COUNT: usize = Gfx12 as usize + 1;
+    pub const ALL: [Generation; 11] = [Gfx7, Gfx8, Gfx9, Gfx906, Gfx90a, Gfx942, Gfx10, Gfx103, Gfx11, Gfx115, Gfx12];
 
     /// The architecture's number, from 7 to 12, which decides the layout of instructions.
     pub const fn major(self) -> u32 {
@@ -275,9 +275,18 @@ impl Target {
     pub fn sgprs(self) -> u32 {
         match (self.fixed_sgprs(), self.major()) {
             (Some(fixed), _) => fixed - 6,
-            (None, 7) => 100,
-            (None, 8 | 9) => 102,
-            (None, _) => 106,
+            (None, 7) => self.addressable_sgprs() - 4,
+            (None, _) => self.addressable_sgprs(),
+        }
+    }
+
+    /// SGPRs that an instruction can name.
+    #[inline]
+    pub fn addressable_sgprs(self) -> u32 {
+        match self.major() {
+            7 => 104,
+            8 | 9 => 102,
+            _ => 106,
         }
     }
 
