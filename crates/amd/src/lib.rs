@@ -1,1 +1,80 @@
-//! The AMD back end of gk.
+//! The AMD back end of gk: from optimized SSA to instructions in physical registers, ready for `gk_assemble`.
+//!
+//! | pass | job | removes |
+//! |---|---|---|
+//! | `select` | Plans which branches stay scalar and how the others set exec, issues loads early, and picks instructions and register banks. | SSA |
+//! | `expand` | Turns each wave pseudo into arithmetic, a scalar loop or a DPP sequence. | pseudos |
+//! | `allocate` | Joins copies, assigns registers, and spills what does not fit. | virtual registers, copies |
+//! | `branches` | Drops the jumps that go nowhere, and the skips that cost more than they save. | |
+
+mod allocate;
+mod branches;
+mod dead_code;
+mod emit;
+mod error;
+mod expand;
+mod mir;
+mod scratch;
+mod select;
+mod wave_plan;
+
+use gk_assemble::Program;
+use gk_isa::Target;
+use gk_ssa::{Cfg, Form, Function, Origin, Strategy};
+
+pub use error::Error;
+pub use mir::Mir;
+
+/// The stages that [`compile`] shows to its observer: `--emit mir`, then `--emit mir-expanded`.
+pub const PASS_NAMES: [&str; 2] = ["select", "expand"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// For the reductions and scans that name none.
+    pub reduce: Strategy,
+    /// Runs the independent check of the register allocation, which takes quadratic time and panics on a fault.
+    pub verify: bool,
+}
+
+/// Takes a function that `gk_opt` has optimized for AMD. A line's origin is the number in its [`Origin`].
+pub fn compile(
+    function: &Function,
+    target: Target,
+    options: Options,
+    observe: &mut dyn FnMut(&'static str, &Mir),
+) -> Result<Program, Error> {
+    if function.form != Form::Structured {
+        return Err(Error::NotAKernel);
+    }
+    let cfg = Cfg::new(function);
+    let uniformity = gk_divergence::analyze_with(function, &cfg, target.lanes());
+    let analyses = select::Analyses { function, cfg: &cfg, uniformity: &uniformity };
+    let attempt = |may_spill, observe: &mut dyn FnMut(&'static str, &Mir)| {
+        let (mut mir, interface) = select::select(&analyses, target, options.reduce, may_spill)?;
+        dead_code::remove_dead_code(&mut mir);
+        observe(PASS_NAMES[0], &mir);
+        let mir = expand::expand_pseudos(mir);
+        observe(PASS_NAMES[1], &mir);
+        Ok(allocate::allocate(&mir, &interface, options.verify).map(|allocated| (allocated, interface)))
+    };
+    // Setting scratch memory up moves the inputs to other registers, so the rare kernel that spills starts over.
+    let (mut allocated, interface) = match attempt(false, observe)? {
+        Some(done) => done,
+        None => attempt(true, &mut |_, _| {})?.expect("scratch memory is set up"),
+    };
+    if allocated.scratch_bytes > target.scratch_bytes().into() {
+        return Err(Error::TooMuchScratchMemory { bytes: allocated.scratch_bytes, target, origin: Origin::UNKNOWN });
+    }
+    branches::tidy_branches(&mut allocated.lines, &mut allocated.labels);
+    Ok(Program {
+        name: function.name.clone(),
+        lines: allocated.lines,
+        labels: allocated.labels,
+        arguments: interface.arguments,
+        inputs: interface.inputs,
+        group_size: interface.group_size,
+        shared_bytes: interface.shared_bytes,
+        scratch_bytes: allocated.scratch_bytes as u32,
+        far_branch_pair: allocated.far_branch_pair,
+    })
+}

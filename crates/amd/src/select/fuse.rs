@@ -1,0 +1,218 @@
+//! Integer operations that one instruction does together, or that a cheaper one does for small operands.
+
+use gk_isa::{Opcode, Opcode::*};
+use gk_ssa::{BinaryOp, BinaryOp::*, Op, Type, UnaryOp, Value};
+
+use super::Selector;
+use crate::emit::{ZERO, word, words_of};
+use crate::mir::{Operand, OperandExt, Words};
+
+/// `outer(inner(a, b), c)` as a vector instruction of `a`, `b` and `c`.
+const THREE_OPERANDS: &[(BinaryOp, BinaryOp, Opcode)] = &[
+    (Add, Shl, VLshlAddU32),
+    (Add, Add, VAdd3U32),
+    (Add, Xor, VXadU32),
+    (Shl, Add, VAddLshlU32),
+    (Or, Shl, VLshlOrB32),
+    (Or, And, VAndOrB32),
+    (Or, Or, VOr3B32),
+    (Xor, Xor, VXor3B32),
+    (UMin, UMin, VMin3U32),
+    (UMax, UMax, VMax3U32),
+    (SMin, SMin, VMin3I32),
+    (SMax, SMax, VMax3I32),
+    (UMin, UMax, VMaxminU32),
+    (UMax, UMin, VMinmaxU32),
+    (SMin, SMax, VMaxminI32),
+    (SMax, SMin, VMinmaxI32),
+];
+
+impl Selector<'_> {
+    pub(super) fn fuse(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Words> {
+        let orders = [(a, b), (b, a)];
+        let orders = orders.iter().take(1 + usize::from(op.is_commutative()));
+        if self.function[a].ty == Type::I64 {
+            return orders.filter(|_| op == Add).find_map(|&(product, addend)| self.multiply_add64(product, addend));
+        }
+        let special = match op {
+            Mul => self.short_multiply(a, b, None),
+            And => self.bit_field(a, b),
+            AShr => self.signed_bit_field(a, b),
+            Or | Xor | Add => orders.clone().find_map(|&(left, right)| self.funnel_shift(left, right)),
+            _ => None,
+        };
+        special.or_else(|| orders.clone().find_map(|&(inner, other)| self.absorb(op, inner, other))).map(Words::one)
+    }
+
+    fn absorbable_binary(&self, value: Value) -> Option<(BinaryOp, Value, Value)> {
+        let data = self.absorbable(value)?;
+        if let Op::Binary(op) = data.op { Some((op, data.args[0], data.args[1])) } else { None }
+    }
+
+    fn absorb(&mut self, outer: BinaryOp, inner: Value, other: Value) -> Option<Operand> {
+        let data = self.absorbable(inner)?;
+        let (op, a, b) = match data.op {
+            Op::Binary(op) if !self.was_fused(inner) => (op, data.args[0], data.args[1]),
+            Op::Unary(op) => return self.absorb_unary(outer, op, data.args[0], other),
+            _ => return None,
+        };
+        let operands = [a, b, other].map(|value| self.word(value));
+        if !operands.iter().any(|operand| operand.is_vector()) {
+            let shift = operands[1].constant().filter(|_| (outer, op) == (Add, Shl))?;
+            let opcode =
+                *[SLshl1AddU32, SLshl2AddU32, SLshl3AddU32, SLshl4AddU32].get((shift as usize).wrapping_sub(1))?;
+            return self.target.has(opcode).then(|| self.emit.op(opcode, &[operands[0], operands[2]]));
+        }
+        if (outer, op) == (Add, Mul) {
+            return self.short_multiply(a, b, Some(operands[2])).or_else(|| self.multiply_add(operands));
+        }
+        let opcode = match THREE_OPERANDS.iter().find(|row| (row.0, row.1) == (outer, op) && self.target.has(row.2)) {
+            Some(row) => row.2,
+            None => self.median(outer, op, operands)?,
+        };
+        self.fits_in_one(opcode, &operands).then(|| self.emit.op(opcode, &operands))
+    }
+
+    /// Absorbing an instruction that has itself absorbed one would bring that one back.
+    fn was_fused(&mut self, value: Value) -> bool {
+        let result = self.word(value);
+        let last = self.emit.block().insts.iter().rev().take(16).filter_map(|inst| inst.machine());
+        last.into_iter().find(|inst| inst.defs[0] == result).is_some_and(|inst| !inst.srcs[2].is_none())
+    }
+
+    /// A clamp between constants.
+    fn median(&self, outer: BinaryOp, inner: BinaryOp, [_, first, second]: [Operand; 3]) -> Option<Opcode> {
+        let (first, second) = (first.constant()? as u32, second.constant()? as u32);
+        match (outer, inner) {
+            (UMin, UMax) if first <= second => Some(VMed3U32),
+            (UMax, UMin) if first >= second => Some(VMed3U32),
+            (SMin, SMax) if first as i32 <= second as i32 => Some(VMed3I32),
+            (SMax, SMin) if first as i32 >= second as i32 => Some(VMed3I32),
+            _ => None,
+        }
+    }
+
+    fn absorb_unary(&mut self, outer: BinaryOp, inner: UnaryOp, a: Value, other: Value) -> Option<Operand> {
+        if self.function[a].ty != Type::I32
+            || !matches!((outer, inner), (And | Or, UnaryOp::Not) | (Add, UnaryOp::Popcount))
+        {
+            return None;
+        }
+        let (a, other) = (self.word(a), self.word(other));
+        match (outer, a.is_vector() || other.is_vector()) {
+            (And, false) => Some(self.emit.op(SAndn2B32, &[other, a])),
+            (Or, false) => Some(self.emit.op(SOrn2B32, &[other, a])),
+            (And, true) => Some(self.emit.op(VBfiB32, &[a, ZERO, other])),
+            (Add, true) => Some(self.emit.op(VBcntU32B32, &[a, other])),
+            _ => None,
+        }
+    }
+
+    /// Whether a long instruction takes the operands with no more than constants moved to registers, which a loop does once.
+    fn fits_in_one(&self, opcode: Opcode, operands: &[Operand]) -> bool {
+        let is_literal =
+            |operand: &Operand| operand.constant().is_some_and(|bits| !self.target.is_inline(bits, gk_isa::Type::U32));
+        let literals = operands.iter().filter(|operand| is_literal(operand)).count() as u32;
+        let scalars =
+            operands.iter().filter(|operand| !operand.is_vector() && operand.constant().is_none()).count() as u32;
+        let limit = self.target.constant_bus_limit(opcode);
+        let literals_fit = literals <= u32::from(self.target.has_vop3_literals()) && scalars + literals <= limit;
+        scalars <= limit && (literals_fit || self.cfg.loop_depth(self.block) > 0)
+    }
+
+    /// The 24-bit multiplier runs at four times the rate of the full one.
+    fn short_multiply(&mut self, a: Value, b: Value, addend: Option<Operand>) -> Option<Operand> {
+        let factors = [self.word(a), self.word(b)];
+        let is_vector = factors.iter().chain(&addend).any(|operand| operand.is_vector());
+        let (multiply, multiply_add) = if [a, b].iter().all(|&factor| self.ranges.of(factor).max < 1 << 24) {
+            (VMulU32U24, VMadU32U24)
+        } else if [a, b].iter().all(|&factor| self.fits_signed_24_bits(factor)) {
+            (VMulI32I24, VMadI32I24)
+        } else {
+            return None;
+        };
+        match addend {
+            _ if !is_vector => None,
+            None => Some(self.emit.op(multiply, &factors)),
+            Some(addend) => {
+                let operands = [factors[0], factors[1], addend];
+                self.fits_in_one(multiply_add, &operands).then(|| self.emit.op(multiply_add, &operands))
+            }
+        }
+    }
+
+    fn fits_signed_24_bits(&self, value: Value) -> bool {
+        let (data, range) = (&self.function[value], self.ranges.of(value));
+        match data.op {
+            _ if range.max < 1 << 23 || range.min >= (1 << 32) - (1 << 23) => true,
+            Op::Load(memory) => self.function[memory].element.size() < 4,
+            Op::Binary(AShr) => self.function.as_constant(data.args[1]).is_some_and(|count| count % 32 >= 8),
+            _ => false,
+        }
+    }
+
+    /// The low half of a 64-bit multiply-add, whatever the addend's high half holds.
+    fn multiply_add(&mut self, operands: [Operand; 3]) -> Option<Operand> {
+        let [a, b, addend] = operands;
+        if !(a.is_vector() || b.is_vector()) || !self.fits_in_one(VMadU64U32, &operands) {
+            return None;
+        }
+        let addend = match addend.register() {
+            None => addend.constant().map(Operand::Const)?,
+            Some(register) => {
+                let pair = self.emit.new_register(register.bank, 2);
+                self.emit.copy(pair.part(0, 1), addend);
+                pair.into()
+            }
+        };
+        Some(words_of(self.emit.op(VMadU64U32, &[a, b, addend])).low())
+    }
+
+    fn multiply_add64(&mut self, product: Value, addend: Value) -> Option<Words> {
+        let (Mul, a, b) = self.absorbable_binary(product)? else { return None };
+        let [a, b, addend] = [a, b, addend].map(|value| self.words(value));
+        (a.is_vector() || b.is_vector()).then(|| self.emit.multiply64(a, b, addend))
+    }
+
+    /// `(x >> offset) & (2^bits - 1)`
+    fn bit_field(&mut self, shifted: Value, mask: Value) -> Option<Operand> {
+        let mask = self.function.as_constant(mask).filter(|mask| (mask + 1).is_power_of_two() && *mask < 1 << 31)?;
+        let (LShr, source, offset) = self.absorbable_binary(shifted)? else { return None };
+        let (source, offset) = (self.word(source), self.word(offset));
+        self.extract((SBfeU32, VBfeU32), source, offset, mask.count_ones())
+    }
+
+    /// `(x << left) >> right`, with the sign
+    fn signed_bit_field(&mut self, shifted: Value, right: Value) -> Option<Operand> {
+        let (Shl, source, left) = self.absorbable_binary(shifted)? else { return None };
+        let [left, right] =
+            [self.function.as_constant(left)?, self.function.as_constant(right)?].map(|count| count as u32 % 32);
+        let (source, offset) = (self.word(source), right.checked_sub(left).filter(|_| right > 0)?);
+        self.extract((SBfeI32, VBfeI32), source, word(offset), 32 - right)
+    }
+
+    fn extract(
+        &mut self,
+        (scalar, vector): (Opcode, Opcode),
+        source: Operand,
+        offset: Operand,
+        bits: u32,
+    ) -> Option<Operand> {
+        if source.is_vector() || offset.is_vector() {
+            return Some(self.emit.op(vector, &[source, offset, word(bits)]));
+        }
+        Some(self.emit.op(scalar, &[source, word((offset.constant()? as u32 % 32) | bits << 16)]))
+    }
+
+    /// `(high << n) | (low >> (32 - n))`, which includes rotation
+    fn funnel_shift(&mut self, left: Value, right: Value) -> Option<Operand> {
+        let ((Shl, high, up), (LShr, low, down)) = (self.absorbable_binary(left)?, self.absorbable_binary(right)?)
+        else {
+            return None;
+        };
+        let (up, down) = (self.function.as_constant(up)? % 32, self.function.as_constant(down)? % 32);
+        let (high, low) = (self.word(high), self.word(low));
+        (up + down == 32 && (high.is_vector() || low.is_vector()))
+            .then(|| self.emit.op(VAlignbitB32, &[high, low, Operand::Const(down)]))
+    }
+}
