@@ -2,12 +2,20 @@
 //!
 //! - [`Kernel`] is machine code with what a runtime must know to launch it: its [`Arguments`] and [`Descriptor`].
 //! - [`Inputs`] chooses the registers that a wave starts with, and [`Entry`] says where they are.
+//! - [`write`] makes the ELF file, [`listing`] the same as assembly text, and [`load`] reads any compiler's file.
 
 mod arguments;
 mod descriptor;
+mod listing;
+mod load;
+mod metadata;
+mod write;
 
 pub use arguments::{Argument, ArgumentKind, Arguments};
 pub use descriptor::{Descriptor, Entry, FloatMode, Inputs};
+pub use listing::listing;
+pub use load::{LoadError, load};
+pub use write::write;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Kernel {

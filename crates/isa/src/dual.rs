@@ -58,6 +58,11 @@ pub fn can_pair(target: Target, x: &Inst, y: &Inst) -> bool {
         return false;
     }
     let (Ok(x_literal), Ok(y_literal)) = (x.literal(target), y.literal(target)) else { return false };
+    // LLVM's assembler does not let a selection's VCC share a read with a named one.
+    let names_vcc = |inst: &Inst| inst.srcs[0].reg() == Some(target.vcc());
+    if [(x, y), (y, x), (x, x), (y, y)].iter().any(|(a, b)| a.opcode == Opcode::VCndmaskB32 && names_vcc(b)) {
+        return false;
+    }
     let only_in_y = y.scalar_sources().filter(|&reg| x.scalar_sources().all(|other| other != reg));
     let reads = x.scalar_sources().count() + only_in_y.count() + usize::from(x_literal.or(y_literal).is_some());
     reads <= 2 && x_literal.zip(y_literal).is_none_or(|(a, b)| a == b)

@@ -140,6 +140,8 @@ const fn layout(generation: Generation, format: Format) -> Layout {
         }
         Format::Vopc => Layout { srcs: short_sources, ..blank(1, 7, 0x7c00_0000, bits(17, 8)) },
         Format::Vop3 => long_vector(major),
+        // Its prefix belongs to the long format until gfx9.
+        Format::Vop3p if major < 9 => Layout { prefix_mask: 0, ..long_vector(major) },
         Format::Vop3p => Layout {
             prefix_mask: 0xff80_0000,
             prefix: if major >= 10 { 0xcc00_0000 } else { 0xd380_0000 },

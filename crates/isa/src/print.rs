@@ -118,6 +118,10 @@ impl<R: Display + Any> Printer<'_, R> {
                 Some(code) if inst.opcode.literal_source() != Some(index) => {
                     crate::constant::write_inline(f, code, slot.ty)
                 }
+                // Under a modifier, LLVM takes a 64-bit literal only as a float.
+                _ if slot.ty == Type::F64 && (inst.mods.neg | inst.mods.abs) >> index & 1 != 0 => {
+                    write!(f, "{:?}", f64::from_bits(bits))
+                }
                 _ => write!(f, "{:#x}", self.target.literal(bits, slot.ty).map_or(bits, u64::from)),
             },
         }?;

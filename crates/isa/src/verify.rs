@@ -148,7 +148,9 @@ impl Inst {
         let (mods, layout) = (&self.mods, format.layout(target));
         let literal = self.literal(target)?.is_some();
         let lane_in_m0 = self.opcode == Opcode::VWritelaneB32 && self.srcs[1].reg() == Some(Reg::M0);
-        let reads = self.scalar_sources().count() as u32 + u32::from(literal) - u32::from(lane_in_m0);
+        let indexed = self.opcode.info().has(Traits::READS_M0);
+        let reads =
+            self.scalar_sources().count() as u32 + u32::from(literal) + u32::from(indexed) - u32::from(lane_in_m0);
         ensure(reads <= target.constant_bus_limit(self.opcode), Illegal::ConstantBus)?;
 
         let short = format.is_short_vector();

@@ -62,7 +62,7 @@ fn assert_llvm_agrees(target: Target, cases: &[(String, Vec<u32>)]) {
     std::fs::write(&source, cases.iter().map(|(text, _)| format!("{text}\n")).collect::<String>()).unwrap();
     let output = Command::new("llvm-mc-22")
         .args(["-triple=amdgcn-amd-amdhsa", "-show-encoding", &format!("-mcpu={}", target.name())])
-        .arg(format!("-mattr=+wavefrontsize{},-xnack", target.lanes()))
+        .arg(format!("-mattr=+wavefrontsize{}", target.lanes()))
         .arg(source.path())
         .output()
         .unwrap();

@@ -78,7 +78,8 @@ fn constant(rng: &mut Rng, target: Target, ty: Type) -> Operand {
     let choices: &[u64] = match (ty, ty.bytes(target)) {
         (Type::F64, _) => &[7, u64::MAX, 0x4000 << 48, 0x4024 << 48],
         (Type::PkF32, _) => &[7, 0xffff_fff0, 0x4000 << 16],
-        (_, 2) => &[7, 0xffff, 0x4000, 0x1234],
+        (Type::F16, _) => &[7, 0xffff, 0x4000, 0x1234],
+        (_, 2) => &[7, 0xffff, 0x1234],
         (_, 4) => &[7, 0xffff_fff0, 0x3f00 << 16, 0x3e22_f983, 0x1234, 0x1234_5678],
         _ => &[7, u64::MAX, 0x4000 << 48, 0x1234_5678],
     };
