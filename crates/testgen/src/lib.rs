@@ -1,3 +1,4 @@
 //! Generates random gk kernels for tests.
 
+pub mod graphs;
 pub mod tools;
