@@ -1,0 +1,83 @@
+//! Replaces a loop of known length by copies of its iteration. They stay in order, each with its own ways out, so the
+//! same lanes meet in them.
+
+use gk_ssa::{Cfg, Function, LoopId, Space, Table, Value};
+
+use super::close::close;
+use super::copy::replace_loops;
+use super::counter::{Counter, Length};
+use crate::{Changed, Options, cost};
+
+/// The most that all the copies of a loop may cost.
+const FULL_BUDGET: u32 = 800;
+/// The same for a loop that indexes a private array, which may then move to registers.
+const PRIVATE_ARRAY_BUDGET: u32 = 4000;
+/// What a loop inside is taken to multiply the cost by.
+const INNER_LOOP_FACTOR: u32 = 4;
+const MAX_FULL_PASSES: u32 = 256;
+/// For a loop whose copies may have to keep their tests.
+const MAX_INEXACT_PASSES: u32 = 8;
+/// One run adds no more than this, and so many times the function's size.
+const GROWTH_BUDGET: u32 = 8000;
+const GROWTH_PER_VALUE: u32 = 4;
+
+pub(crate) fn run(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed {
+    let plans = plan(function, cfg);
+    if plans.is_empty() {
+        return Changed::Nothing;
+    }
+    close(function, cfg, plans.iter().map(|&(id, _)| (id, cfg.loop_span(id))));
+    replace_loops(function, cfg, plans, |copier, sources, entry, Length { test, passes }| {
+        if let Some(last) = (0..passes).try_fold(entry, |arrival, _| copier.copy_iteration(sources, arrival)) {
+            copier.assumption = Some((test.condition, !test.stays_if));
+            let onward = copier.copy_iteration(sources, last);
+            debug_assert!(onward.is_none(), "every iteration passes the test");
+        }
+    })
+}
+
+/// Inner loops go first: a loop around a planned one waits for the next run.
+fn plan(function: &Function, cfg: &Cfg) -> Vec<(LoopId, Length)> {
+    #[derive(Clone, Copy, Default)]
+    struct Contents {
+        cost: u32,
+        indexes_private_array: bool,
+        has_loop: bool,
+        has_plan: bool,
+    }
+    let mut contents = Table::new(&cfg.loops, Contents::default());
+    for &block in &function.layout {
+        if let Some(id) = cfg.innermost_loop(block) {
+            contents[id].cost += cost::of_blocks(function, &[block]);
+            contents[id].indexes_private_array |=
+                function[block].insts.iter().any(|&inst| indexes_private_array(function, inst));
+        }
+    }
+    let mut growth_left = GROWTH_BUDGET + GROWTH_PER_VALUE * function.values.len() as u32;
+    let mut plans = Vec::new();
+    for (id, data) in cfg.loops.iter().rev() {
+        let Contents { cost, indexes_private_array, has_loop, mut has_plan } = contents[id];
+        let budget = if indexes_private_array { PRIVATE_ARRAY_BUDGET } else { FULL_BUDGET }.min(growth_left);
+        let cost_of_pass = cost.max(1) * if has_loop { INNER_LOOP_FACTOR } else { 1 };
+        let max_passes = (budget / cost_of_pass).min(MAX_FULL_PASSES);
+        let inexact = || Counter::find(function, cfg, id)?.length(function, max_passes.min(MAX_INEXACT_PASSES));
+        if !has_plan && let Some(length) = Length::find(function, cfg, id, max_passes).or_else(inexact) {
+            growth_left -= length.passes * cost_of_pass;
+            plans.push((id, length));
+            has_plan = true;
+        }
+        if let Some(outer) = data.parent.map(|parent| &mut contents[parent]) {
+            outer.cost += cost;
+            outer.indexes_private_array |= indexes_private_array;
+            outer.has_loop = true;
+            outer.has_plan |= has_plan;
+        }
+    }
+    plans.reverse();
+    plans
+}
+
+fn indexes_private_array(function: &Function, inst: Value) -> bool {
+    let data = &function[inst];
+    data.op.memory().is_some_and(|memory| matches!(function[memory].space, Space::Private { .. }))
+}
