@@ -1,10 +1,44 @@
 //! Merges atomics across loops, waves and groups, then leaves only those that the target has.
+//!
+//! [`PASSES`] lists the steps, each in a module of its own. A step plans from the `facts` about the function, notes for
+//! the `remark`s what it does or what prevents it, and leaves ordinary SSA for the next. The analyses are run again
+//! only after a change, and only while some atomic is still open to merging.
+//!
+//! What the steps share:
+//! - `delay` and `waits` say how far an atomic may move, and `overlap` which accesses are in its way;
+//! - `reach` finds atomics that one lane alone runs;
+//! - `recipe` computes an index again somewhere else;
+//! - `accumulator` stands in for atomics until they are issued, and `meeting` gathers a group to issue them.
+//!
+//! Nothing records whether a delayed atomic ever ran. If it did not, its total is still the operator's identity, and
+//! such a total is never issued.
 
+mod accumulator;
+mod build;
+mod context;
+mod delay;
+mod facts;
+mod group;
+mod histogram;
+mod key;
+mod legalize;
+mod loops;
 mod machine;
+mod meeting;
+mod operators;
+mod overlap;
+mod reach;
+mod recipe;
+mod remark;
+mod waits;
+mod wave;
+mod way_out;
 
-use gk_ssa::{Function, Origin};
+use gk_ssa::Function;
 
+pub use context::Context;
 pub use machine::{Costs, Instructions, Machine, Occupancy, Support};
+pub use remark::Remark;
 
 /// How much is merged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,15 +51,6 @@ pub enum Mode {
     Full,
 }
 
-/// What became of one atomic, and why.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Remark {
-    pub origin: Origin,
-    pub message: String,
-    /// The places that the message refers to, each with its label. For a divergent address, the chain of causes.
-    pub causes: Vec<(Origin, String)>,
-}
-
 /// One step of the optimizer.
 pub struct Pass {
     pub name: &'static str,
@@ -33,25 +58,14 @@ pub struct Pass {
     pub run: fn(&mut Function, &mut Context<'_>) -> bool,
 }
 
-/// To be run in order with one [`Context`], and with no other pass between them.
-pub const PASSES: &[Pass] = &[];
-
-/// What the passes share while they work on one function.
-pub struct Context<'m> {
-    pub machine: &'m Machine,
-    pub mode: Mode,
-    remarks: Option<Vec<Remark>>,
-}
-
-impl<'m> Context<'m> {
-    /// `None` if the function has no atomics, so that the passes have nothing to do.
-    pub fn new(function: &Function, machine: &'m Machine, mode: Mode, wants_remarks: bool) -> Option<Self> {
-        let has_atomics = function.instructions().any(|(_, inst)| matches!(function[inst].op, gk_ssa::Op::Atomic(..)));
-        has_atomics.then(|| Context { machine, mode, remarks: wants_remarks.then(Vec::new) })
-    }
-
-    /// One for each atomic, in the order of the layout, if they were asked for.
-    pub fn into_remarks(self) -> Vec<Remark> {
-        self.remarks.unwrap_or_default()
-    }
-}
+/// To be run in order with one [`Context`], and with no other pass between them. They keep their running totals in
+/// private arrays of one element, which the caller promotes to registers.
+pub const PASSES: &[Pass] = &[
+    Pass { name: "atomic-operators", run: operators::run },
+    Pass { name: "atomic-group", run: group::run },
+    Pass { name: "atomic-loops", run: loops::run },
+    Pass { name: "atomic-histogram", run: histogram::run },
+    Pass { name: "atomic-way-out", run: way_out::run },
+    Pass { name: "atomic-wave", run: wave::run },
+    Pass { name: "atomic-legalize", run: legalize::run },
+];

@@ -1,5 +1,7 @@
 //! What the atomic optimizer knows of a target.
 
+use gk_ssa::{AtomicOp, BinaryOp, Space, Type};
+
 /// Plain data that each back end fills in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Machine {
@@ -55,4 +57,29 @@ pub struct Costs {
     pub contended_global: u32,
     /// The same in shared memory.
     pub contended_shared: u32,
+}
+
+impl Machine {
+    pub(crate) fn support(&self, op: AtomicOp, ty: Type, space: Space) -> Support {
+        let instructions = if matches!(space, Space::Global { .. }) { &self.global } else { &self.shared };
+        match (op, ty) {
+            (AtomicOp::Update(BinaryOp::FAdd), Type::F32) => instructions.add_f32,
+            (AtomicOp::Update(BinaryOp::FAdd), _) => instructions.add_f64,
+            (AtomicOp::Update(BinaryOp::FMin | BinaryOp::FMax), Type::F32) => instructions.min_max_f32,
+            (AtomicOp::Update(BinaryOp::FMin | BinaryOp::FMax), _) => instructions.min_max_f64,
+            (AtomicOp::Update(BinaryOp::Sub), _) => instructions.integer_sub,
+            (AtomicOp::Inc | AtomicOp::Dec, Type::I64) => instructions.inc_dec_64,
+            _ => Support::Native,
+        }
+    }
+
+    /// How many bytes of shared memory a group can add to those that it has before fewer groups fit on a unit.
+    pub(crate) fn spare_shared_bytes(&self, threads: u32, used: u32) -> u32 {
+        let Occupancy { waves, groups, shared_bytes, shared_bytes_per_group, shared_granule, .. } = self.occupancy;
+        let by_waves = waves / threads.div_ceil(self.wave_size);
+        let by_memory = (shared_bytes / shared_granule).checked_div(used.div_ceil(shared_granule));
+        let resident = groups.min(by_waves).min(by_memory.unwrap_or(groups)).max(1);
+        let share = shared_bytes / resident / shared_granule * shared_granule;
+        share.min(shared_bytes_per_group).saturating_sub(used)
+    }
 }
