@@ -13,6 +13,7 @@ mod dead_code;
 mod emit;
 mod error;
 mod expand;
+mod machine;
 mod mir;
 mod scratch;
 mod select;
@@ -23,6 +24,7 @@ use gk_isa::Target;
 use gk_ssa::{Cfg, Form, Function, Origin, Strategy};
 
 pub use error::Error;
+pub use machine::machine;
 pub use mir::Mir;
 
 /// The stages that [`compile`] shows to its observer: `--emit mir`, then `--emit mir-expanded`.

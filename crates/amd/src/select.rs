@@ -21,6 +21,8 @@ use gk_isa::{Condition, Target};
 use gk_ssa::{Block, Cfg, Function, Op, Ranges, Strategy, Table, Type, Value, ValueData};
 
 pub(crate) use abi::Interface;
+pub(crate) use address::global_class;
+pub(crate) use memory::atomic_action;
 
 use self::combine::Combined;
 use self::control::BlockMasks;

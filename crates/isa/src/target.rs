@@ -170,6 +170,8 @@ impl Target {
     pub const VGPRS: u32 = 256;
     /// Bytes of shared memory that one group can have.
     pub const SHARED_BYTES: u32 = 65536;
+    /// Shared memory is handed to a group in multiples of this.
+    pub const SHARED_GRANULE: u32 = 512;
 
     /// Without `lanes`, the processor's usual wave size is taken.
     pub fn new(name: &str, lanes: Option<u32>) -> Result<Target, TargetError> {
@@ -370,16 +372,31 @@ impl Target {
     /// Waves that each SIMD holds of a kernel. `sgprs` includes the [extra ones](Target::extra_sgprs).
     pub fn occupancy(self, vgprs: u32, sgprs: u32, shared_bytes: u32, group_threads: u32) -> u32 {
         let by_vgprs = self.vgprs_per_simd() / vgprs.max(1).next_multiple_of(self.vgpr_granule());
-        let (by_sgprs, shared_per_unit, barriers) = match self.major() {
-            7 => (512 / sgprs.max(1).next_multiple_of(8), Target::SHARED_BYTES, 16),
-            8 | 9 => (800 / sgprs.max(1), Target::SHARED_BYTES, 16),
-            _ => (u32::MAX, 2 * Target::SHARED_BYTES, 32),
+        let by_sgprs = match self.major() {
+            7 => 512 / sgprs.max(1).next_multiple_of(8),
+            8 | 9 => 800 / sgprs.max(1),
+            _ => u32::MAX,
         };
         let waves_per_group = group_threads.max(1).div_ceil(self.lanes());
-        let groups = (SIMDS * self.max_occupancy() / waves_per_group)
-            .min(if waves_per_group > 1 { barriers } else { u32::MAX })
-            .min(shared_per_unit.checked_div(shared_bytes.div_ceil(512).saturating_mul(512)).unwrap_or(u32::MAX));
+        let granules = self.shared_bytes_per_unit() / Target::SHARED_GRANULE;
+        let groups = (self.waves_per_unit() / waves_per_group)
+            .min(if waves_per_group > 1 { self.barriers_per_unit() } else { u32::MAX })
+            .min(granules.checked_div(shared_bytes.div_ceil(Target::SHARED_GRANULE)).unwrap_or(u32::MAX));
         (groups * waves_per_group).div_ceil(SIMDS).min(by_vgprs).min(by_sgprs)
+    }
+
+    /// The most waves on a compute unit, or from gfx10 on a workgroup processor.
+    pub fn waves_per_unit(self) -> u32 {
+        SIMDS * self.max_occupancy()
+    }
+
+    pub fn shared_bytes_per_unit(self) -> u32 {
+        if self.generation >= Gfx10 { 2 * Target::SHARED_BYTES } else { Target::SHARED_BYTES }
+    }
+
+    /// Each group of more than one wave takes one.
+    pub fn barriers_per_unit(self) -> u32 {
+        if self.generation >= Gfx10 { 32 } else { 16 }
     }
 
     /// Bytes of scratch memory that one thread can have.

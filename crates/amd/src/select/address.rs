@@ -26,6 +26,11 @@ pub(super) struct Address {
 /// Larger constants fit no instruction's offset.
 const MAX_CONSTANT: i64 = 1 << 22;
 
+/// The instructions that reach a buffer.
+pub(crate) fn global_class(target: gk_isa::Target) -> Class {
+    if target.has(Opcode::GlobalLoadB32) { Class::Global } else { Class::Flat }
+}
+
 impl Selector<'_> {
     pub(super) fn split_index(&self, memory: MemoryId, index: Value) -> Index {
         let is_global = matches!(self.function[memory].space, Space::Global { .. });
@@ -142,7 +147,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn global_address(&mut self, memory: MemoryId, index: Index) -> Address {
-        let class = if self.target.has(Opcode::GlobalLoadB32) { Class::Global } else { Class::Flat };
+        let class = global_class(self.target);
         let (pointer, bytes, offset) = self.pointer(memory, index, class);
         let ((words, is_short), shift) = (self.buffer_index(memory, index), self.shift_of(memory));
         if is_short && class == Class::Global {
