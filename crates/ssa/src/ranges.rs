@@ -180,17 +180,16 @@ impl Ranges {
             facts.range = self.guarded_on(function, cfg, next, facts.range, back);
             initial.union(facts)
         };
-        let (step_zeros, rises) = match (function[next].op, function[next].args.as_slice()) {
+        let Range { min, max } = initial.range;
+        let (step_zeros, guess) = match (function[next].op, function[next].args.as_slice()) {
             (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub)), &[counter, step]) if counter == param => {
-                (self.facts[step].zeros, op == BinaryOp::Add && self.of(step).is_non_negative(ty))
+                let rises = op == BinaryOp::Add && self.of(step).is_non_negative(ty);
+                let (min, max) = if rises { (min, max.max((ty.mask() >> 1) - 1)) } else { (min.min(1), max) };
+                (self.facts[step].zeros, Range { min, max })
             }
-            _ => (0, false),
+            _ => (0, Range::up_to(max)),
         };
         let zeros = initial.zeros.min(step_zeros);
-        let guess = match rises {
-            true => Range { min: initial.range.min, max: initial.range.max.max((ty.mask() >> 1) - 1) },
-            false => Range { min: initial.range.min.min(1), max: initial.range.max },
-        };
         let outcome = iterate(guess, zeros);
         let facts = if guess.union(outcome.range) == guess { outcome } else { iterate(Range::full(ty), zeros) };
         Facts { zeros, ..facts }
