@@ -53,48 +53,129 @@ pub enum Node {
     Local(NodeId),
     /// An item, a built-in, or nothing.
     Global(Name),
-    Field { base: NodeId, name: Name },
-    Index { base: NodeId, index: NodeId },
-    Call { callee: NodeId, args: List },
+    Field {
+        base: NodeId,
+        name: Name,
+    },
+    Index {
+        base: NodeId,
+        index: NodeId,
+    },
+    Call {
+        callee: NodeId,
+        args: List,
+    },
     Negate(NodeId),
     Not(NodeId),
-    Ref { operand: NodeId, mutable: bool },
-    Cast { operand: NodeId, ty: NodeId },
+    Ref {
+        operand: NodeId,
+        mutable: bool,
+    },
+    Cast {
+        operand: NodeId,
+        ty: NodeId,
+    },
     /// The left operands of a long chain nest without limit: walk them with [`Body::chain`].
-    Binary { operator: Operator, left: NodeId, right: NodeId },
+    Binary {
+        operator: Operator,
+        left: NodeId,
+        right: NodeId,
+    },
     /// `a && b && ..`, or the same with `||`.
-    Logical { is_and: bool, operands: List, assigned: List },
-    Assign { operator: Option<Operator>, place: NodeId, value: NodeId },
+    Logical {
+        is_and: bool,
+        operands: List,
+        assigned: List,
+    },
+    Assign {
+        operator: Option<Operator>,
+        place: NodeId,
+        value: NodeId,
+    },
     Array(List),
-    Repeat { value: NodeId, length: NodeId },
-    Block { statements: List, tail: Option<NodeId> },
+    Repeat {
+        value: NodeId,
+        length: NodeId,
+    },
+    Block {
+        statements: List,
+        tail: Option<NodeId>,
+    },
     /// A block with a label.
-    Labelled { body: NodeId, assigned: List },
+    Labelled {
+        body: NodeId,
+        assigned: List,
+    },
     /// `branches` holds a condition and a block for each `if`.
-    If { branches: List, otherwise: Option<NodeId>, assigned: List },
-    Match { scrutinee: NodeId, arms: List, assigned: List },
+    If {
+        branches: List,
+        otherwise: Option<NodeId>,
+        assigned: List,
+    },
+    Match {
+        scrutinee: NodeId,
+        arms: List,
+        assigned: List,
+    },
     /// A pattern is a `Binding`, a `Range`, or a constant expression. `_` is a range with no bounds.
-    Arm { patterns: List, guard: Option<NodeId>, body: NodeId },
-    Range { start: Option<NodeId>, end: Option<NodeId>, inclusive: bool },
+    Arm {
+        patterns: List,
+        guard: Option<NodeId>,
+        body: NodeId,
+    },
+    Range {
+        start: Option<NodeId>,
+        end: Option<NodeId>,
+        inclusive: bool,
+    },
     /// `loop`, or with a condition `while`.
-    Loop { condition: Option<NodeId>, body: NodeId, assigned: List },
+    Loop {
+        condition: Option<NodeId>,
+        body: NodeId,
+        assigned: List,
+    },
     For(ForLoop),
-    Break { target: NodeId, value: Option<NodeId> },
-    Continue { target: NodeId },
+    Break {
+        target: NodeId,
+        value: Option<NodeId>,
+    },
+    Continue {
+        target: NodeId,
+    },
     Return(Option<NodeId>),
     /// `let`, `shared`, or a `const` inside a function.
-    Let { binding: NodeId, value: Option<NodeId> },
+    Let {
+        binding: NodeId,
+        value: Option<NodeId>,
+    },
     Binding(Binding),
-    ScalarType { scalar: Scalar, uniform: bool },
-    BufferType { element: Scalar, mutable: bool },
-    ArrayType { element: Scalar, length: NodeId },
+    ScalarType {
+        scalar: Scalar,
+        uniform: bool,
+    },
+    BufferType {
+        element: Scalar,
+        mutable: bool,
+    },
+    ArrayType {
+        element: Scalar,
+        length: NodeId,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Literal {
-    Integer { magnitude: u64, negative: bool, suffix: Option<Scalar> },
+    Integer {
+        magnitude: u64,
+        negative: bool,
+        suffix: Option<Scalar>,
+    },
     /// The bits of the nearest `f32` and `f64`: rounding the second to get the first would round twice.
-    Float { single: u32, double: u64, suffix: Option<Scalar> },
+    Float {
+        single: u32,
+        double: u64,
+        suffix: Option<Scalar>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,7 +274,9 @@ impl Body {
         self.nodes.iter().filter_map(|(id, node)| {
             let id = match *node {
                 Node::Global(_) => id,
-                Node::Arm { patterns, .. } => *self[patterns].iter().find(|&&id| matches!(self[id], Node::Binding(_)))?,
+                Node::Arm { patterns, .. } => {
+                    *self[patterns].iter().find(|&&id| matches!(self[id], Node::Binding(_)))?
+                }
                 _ => return None,
             };
             Some((id, self.name_of(id)?))

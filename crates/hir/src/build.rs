@@ -6,7 +6,9 @@ mod literals;
 use std::sync::Arc;
 
 use gk_ssa::Scalar;
-use gk_syntax::{AstNode, Code, Diagnostic, ItemKind, MAX_DIAGNOSTICS_PER_ITEM, Parse, SyntaxKind, TextRange, Token, ast};
+use gk_syntax::{
+    AstNode, Code, Diagnostic, ItemKind, MAX_DIAGNOSTICS_PER_ITEM, Parse, SyntaxKind, TextRange, Token, ast,
+};
 use la_arena::Arena;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

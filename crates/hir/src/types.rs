@@ -15,8 +15,14 @@ pub enum Ty<S = Scalar> {
     Never,
     Unit,
     Scalar(S),
-    Buffer { element: S, mutable: bool },
-    Array { element: S, length: u32 },
+    Buffer {
+        element: S,
+        mutable: bool,
+    },
+    Array {
+        element: S,
+        length: u32,
+    },
 }
 
 impl<S> Ty<S> {

@@ -58,7 +58,8 @@ fn bad_suffix(number: &str, suffix: &str, range: TextRange) -> Box<Diagnostic> {
                 _ if number.ends_with('.') => "0",
                 _ => "",
             };
-            error(Code::ForeignSyntax).with_help(format!("in gk, write `{number}{fraction}` or `{number}{fraction}{ty}`"))
+            error(Code::ForeignSyntax)
+                .with_help(format!("in gk, write `{number}{fraction}` or `{number}{fraction}{ty}`"))
         }
         None => error(Code::BadLiteral).with_help("a suffix is a type, as in `1u64` or `0.5f64`"),
     })

@@ -135,7 +135,9 @@ impl Checker<'_> {
     fn accepted(&mut self, arg: NodeId, found: Inferred, builtin: &Builtin) -> Inferred {
         match found {
             Ty::Scalar(term) if self.variables.narrow(term, builtin.accepts) => found,
-            _ => self.require(arg, found, builtin.accepts, &format!("`{}`", builtin.name)).map_or(Ty::Error, Ty::Scalar),
+            _ => {
+                self.require(arg, found, builtin.accepts, &format!("`{}`", builtin.name)).map_or(Ty::Error, Ty::Scalar)
+            }
         }
     }
 

@@ -28,7 +28,9 @@ impl Checker<'_> {
             Node::Field { base, name } => self.field(id, base, name),
             Node::Index { base, index } => self.index(base, index),
             Node::Call { callee, args } => self.call(id, callee, args),
-            Node::Negate(operand) => self.prefix(operand, Scalars::SIGNED.and(Scalars::INTEGER).or(Scalars::FLOAT), "`-`"),
+            Node::Negate(operand) => {
+                self.prefix(operand, Scalars::SIGNED.and(Scalars::INTEGER).or(Scalars::FLOAT), "`-`")
+            }
             Node::Not(operand) => self.prefix(operand, Scalars::BITWISE, "`!`"),
             Node::Ref { operand, mutable } => self.reference(id, operand, mutable),
             Node::Cast { operand, ty } => self.cast(id, operand, ty),

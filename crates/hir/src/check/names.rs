@@ -31,7 +31,9 @@ impl Checker<'_> {
                 self.meanings[id] = Meaning::Builtin(builtin);
                 return U32;
             }
-            Some(Builtin { kind: Kind::Vector(_), .. }) => (format!("`{name}` has three axes"), format!("write `{name}.x`")),
+            Some(Builtin { kind: Kind::Vector(_), .. }) => {
+                (format!("`{name}` has three axes"), format!("write `{name}.x`"))
+            }
             _ => (format!("`{name}` is a function, not a value"), format!("call it: `{name}(..)`")),
         };
         self.error(Diagnostic::new(Code::Misplaced, id, message).with_help(help))
@@ -52,7 +54,8 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn unknown_name(&mut self, id: NodeId, name: &str) -> Inferred {
         let (body, environment) = (self.body, self.environment);
-        let is_repeat = |error: &Diagnostic<NodeId>| error.code == Code::UnknownName && body.name_of(error.at) == Some(name);
+        let is_repeat =
+            |error: &Diagnostic<NodeId>| error.code == Code::UnknownName && body.name_of(error.at) == Some(name);
         if self.has_enough_errors() || self.errors.iter().any(is_repeat) {
             return Ty::Error;
         }

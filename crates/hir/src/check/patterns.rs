@@ -89,7 +89,8 @@ impl Checker<'_> {
         }
         covered.sort_unstable();
         let (least, greatest) = integer_bounds(scalar);
-        let first_gap = covered.iter().fold(least, |next, &(start, end)| if start <= next { next.max(end + 1) } else { next });
+        let first_gap =
+            covered.iter().fold(least, |next, &(start, end)| if start <= next { next.max(end + 1) } else { next });
         if is_sound && first_gap <= greatest {
             let value = if scalar == Scalar::Bool { (first_gap == 1).to_string() } else { first_gap.to_string() };
             let error = Diagnostic::new(Code::NotExhaustive, scrutinee, format!("no arm takes the value {value}"));
