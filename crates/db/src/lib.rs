@@ -6,14 +6,17 @@
 //!   comment stops there.
 //! - `scope` has those that look across items: names, constants in the order of their dependencies, and recursion.
 //! - `diagnostics` gathers the errors of every stage and puts them on the text; `causes` words the chains of causes.
+//! - [`compile`] optimizes a kernel and makes its code, for a `target` of either vendor.
 //!
 //! To work on several threads, give each a clone of the [`Database`].
 
 mod causes;
+pub mod compile;
 mod diagnostics;
 mod files;
 mod queries;
 mod scope;
+mod target;
 
 pub use diagnostics::{MAX_DIAGNOSTICS, MAX_FILE_CODE_SIZE};
 pub use files::{File, Item, Outline};

@@ -48,6 +48,15 @@ codes! {
     TooDeep = "E0402" "Code is nested past the limit",
     TooMuchCode = "E0403" "Code is past the size limit once calls are inlined",
     BadArrayLength = "E0404" "An array that is empty, or past the size limit",
+    TargetLimit = "E0405" "A kernel that needs more than the target has",
+    OutOfBounds = "E0501" "In a run, an index past the end of its buffer or array",
+    ReadBeforeWrite = "E0502" "In a run, shared memory that is read before it is written",
+    Race = "E0503" "In a run, two threads' accesses to shared memory, one a write, with no barrier between",
+    BrokenPromise = "E0504" "In a run, a value that differs between threads though it was promised to be uniform",
+    Unspecified = "E0505" "In a run, a division by zero or a read of an inactive lane; a warning",
+    Runaway = "E0506" "A run that is past the step limit",
+    BadLaunch = "E0507" "A launch that does not suit its kernel",
+    MachineFault = "E0508" "Machine code that breaks a rule of the hardware",
 }
 
 impl std::fmt::Display for Code {

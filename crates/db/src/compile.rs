@@ -1,0 +1,130 @@
+//! From a kernel's SSA to its code for one target: as queries, and as the plain functions behind them.
+//!
+//! No query keeps optimized SSA. It is larger than the code, and nothing else is made from it.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use gk_atomics::{Mode, Remark};
+use gk_ssa::{Form, Function, Origin, Strategy};
+use gk_syntax::{Code, Diagnostic};
+
+pub use crate::target::{Target, TargetError};
+use crate::{Item, lowered};
+
+/// What to compile for, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    pub target: Target,
+    /// How much merging of atomics to do.
+    pub atomics: Mode,
+    /// For the reductions and scans that name no strategy.
+    pub reduce: Strategy,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options { target: Target::default(), atomics: Mode::default(), reduce: Strategy::Auto }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Compiled {
+    Amd(gk_assemble::Assembled),
+    Ptx(gk_ptx::Kernel),
+}
+
+impl Compiled {
+    pub fn as_amd(&self) -> Option<&gk_assemble::Assembled> {
+        if let Compiled::Amd(assembled) = self { Some(assembled) } else { None }
+    }
+
+    pub fn as_ptx(&self) -> Option<&gk_ptx::Kernel> {
+        if let Compiled::Ptx(kernel) = self { Some(kernel) } else { None }
+    }
+}
+
+/// Sees the kernel after each pass, with that pass's name.
+pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &dyn Display);
+
+/// The code of a kernel that has no errors.
+#[salsa::tracked]
+pub fn compiled(db: &dyn salsa::Database, kernel: Item, options: Options) -> Result<Arc<Compiled>, Diagnostic<Origin>> {
+    compile(lowered(db, kernel).function.clone(), options, &mut |_, _| {}).map(Arc::new)
+}
+
+/// What becomes of each atomic of a kernel that has no errors.
+#[salsa::tracked]
+pub fn remarks(db: &dyn salsa::Database, kernel: Item, options: Options) -> Vec<Remark> {
+    explain(lowered(db, kernel).function.clone(), options)
+}
+
+/// The stages that an [`Observer`] may see, each once, in order.
+pub fn stage_names() -> Vec<&'static str> {
+    [&[LOWERED][..], &gk_opt::pass_names(), &[OPTIMIZED], &AMD_STAGES].concat()
+}
+
+pub const LOWERED: &str = "lower";
+pub const OPTIMIZED: &str = "optimize";
+/// With pseudos, and then without. The optimizer has an `expand` of its own.
+pub const AMD_STAGES: [&str; 2] = ["select", "expand-pseudos"];
+
+pub fn compile(
+    mut function: Function,
+    options: Options,
+    observe: Observer<'_>,
+) -> Result<Compiled, Diagnostic<Origin>> {
+    let refuse = |origin, cause: &dyn Display| Diagnostic::new(Code::TargetLimit, origin, cause.to_string());
+    if function.form != Form::Structured {
+        return Err(refuse(Origin::UNKNOWN, &gk_amd::Error::NotAKernel));
+    }
+    observe(LOWERED, &function);
+    gk_opt::optimize(&mut function, &optimizer_options(options), &mut |pass, function| observe(pass, function));
+    observe(OPTIMIZED, &function);
+    match options.target {
+        Target::Amd(target) => {
+            let back_end = gk_amd::Options { reduce: options.reduce, verify: false };
+            let mut stages = AMD_STAGES.into_iter();
+            let mut observe = |_, mir: &gk_amd::Mir| stages.next().into_iter().for_each(|stage| observe(stage, mir));
+            let program = gk_amd::compile(&function, target, back_end, &mut observe)
+                .map_err(|error| refuse(error.origin(), &error))?;
+            let assembled = gk_assemble::assemble(target, program).map_err(|error| refuse(Origin::UNKNOWN, &error))?;
+            Ok(Compiled::Amd(assembled))
+        }
+        Target::Nvidia(target) => {
+            gk_ptx::compile(&function, target).map(Compiled::Ptx).map_err(|error| refuse(error.origin, &error))
+        }
+    }
+}
+
+/// What becomes of each atomic of a structured function.
+pub fn explain(mut function: Function, options: Options) -> Vec<Remark> {
+    let options = gk_opt::Options { remarks: true, ..optimizer_options(options) };
+    gk_opt::optimize(&mut function, &options, &mut |_, _| {})
+}
+
+fn optimizer_options(options: Options) -> gk_opt::Options {
+    let (machine, expand) = match options.target {
+        Target::Amd(target) => (gk_amd::machine(target), gk_opt::Expansion::Amd),
+        Target::Nvidia(target) => (target.machine(), gk_opt::Expansion::Ptx),
+    };
+    gk_opt::Options { machine, atomics: options.atomics, expand, remarks: false }
+}
+
+// Refuses AMD targets until the assembler exists.
+mod gk_assemble {
+    #[derive(Clone, Debug, PartialEq, Eq)]
+    pub struct Assembled {
+        pub kernel: gk_codeobject::Kernel,
+    }
+
+    impl Assembled {
+        pub fn origin_at(&self, _: u32) -> Option<u32> {
+            None
+        }
+    }
+
+    pub fn assemble(_: gk_isa::Target, _: ::gk_assemble::Program) -> Result<Assembled, &'static str> {
+        Err("there is no assembler yet")
+    }
+}
