@@ -4,7 +4,7 @@ use gk_codeobject::{ArgumentKind, LoadedKernel, Segment};
 use gk_isa::{Reg, Target};
 use gk_launch::{Argument, coordinates, first_lanes};
 
-use crate::memory::{GlobalMemory, Region, buffer_address, write};
+use crate::memory::{GlobalMemory, Region, buffer_address};
 use crate::registers::{FIRST_VGPR, Registers};
 
 /// Where the dispatch's scratch memory would start, and a wave's part within it. Adding them carries.
@@ -100,7 +100,8 @@ impl<'a> Dispatch<'a> {
                 ArgumentKind::GridAxes => self.axes().into(),
                 ArgumentKind::OtherHidden => continue,
             };
-            write(&mut arguments[argument.offset as usize..][..argument.size.min(8) as usize], bits.into());
+            let bytes = &mut arguments[argument.offset as usize..][..argument.size as usize];
+            bytes.iter_mut().zip(u64::to_le_bytes(bits)).for_each(|(to, from)| *to = from);
         }
         let names = self.parameters().map(|parameter| parameter.name.as_str()).collect();
         GlobalMemory { buffers, names, segments, arguments, packet: self.packet() }
@@ -128,10 +129,10 @@ impl<'a> Dispatch<'a> {
     }
 
     /// The registers of the wave that starts with the group's thread `first_thread`.
-    pub(crate) fn registers(&self, group: [u32; 3], first_thread: u32) -> Registers {
+    pub(crate) fn registers(&self, group: [u32; 3], first_thread: u32) -> Box<Registers> {
         let (target, descriptor) = (self.loaded.target, &self.loaded.kernel.descriptor);
         let (entry, inputs) = (descriptor.entry(target), descriptor.inputs);
-        let mut registers = Registers::new(target, self.vgprs());
+        let mut registers = Box::new(Registers::new(target, self.vgprs()));
         let lanes = target.lanes().min(self.threads() - first_thread);
         let [x, y, z] = group.map(u64::from);
         let (y, z) = match target.has_architected_group_ids() {

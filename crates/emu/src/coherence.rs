@@ -62,17 +62,10 @@ impl Coherence {
     }
 
     #[inline]
-    pub(crate) fn stored(&mut self, wave: usize, address: u64, offset: u32, route: Route) {
-        if self.log.len() < CAPACITY {
-            self.written_buffers |= buffer_bit(address);
-            self.log.push(Store {
-                address,
-                offset,
-                wave,
-                atomic: route == Route::Atomic,
-                epoch: self.waves[wave].epoch,
-            });
-        }
+    pub(crate) fn stored(&mut self, wave: usize, addresses: impl Iterator<Item = u64>, offset: u32, route: Route) {
+        let (epoch, atomic, first) = (self.waves[wave].epoch, route == Route::Atomic, self.log.len());
+        self.log.extend(addresses.take(CAPACITY - first).map(|address| Store { address, offset, wave, atomic, epoch }));
+        self.written_buffers |= self.log.get(first).map_or(0, |store| buffer_bit(store.address));
     }
 
     pub(crate) fn stores_finished(&mut self, wave: usize) {

@@ -7,9 +7,10 @@ use gk_launch::{Machine, Stats, Thread, Turn, coordinates};
 use crate::abi::Dispatch;
 use crate::coherence::Coherence;
 use crate::execute::alu::Workspace;
-use crate::execute::{Execution, Exit, Mode};
+use crate::execute::{Execution, Exit};
 use crate::fault::{Fault, FaultKind, Stop};
 use crate::memory::{GlobalMemory, LocalMemory, Memory};
+use crate::mode::Mode;
 use crate::program::Program;
 use crate::registers::{Registers, Row};
 use crate::timeline::{TAKEN_BRANCH_CYCLES, Timeline, Timelines};
@@ -48,7 +49,7 @@ struct Wave {
     last_loop: u32,
     /// How many barriers it has arrived at.
     arrivals: u64,
-    registers: Registers,
+    registers: Box<Registers>,
     mode: Mode,
     private: LocalMemory,
     timeline: Rc<Timeline>,
@@ -77,7 +78,7 @@ impl<'a> Emulator<'a> {
             target: self.dispatch.loaded.target,
             wave: index,
             registers: &mut wave.registers,
-            mode: &mut wave.mode,
+
             memory: Memory {
                 global: &mut self.memory,
                 shared: &mut group.shared,
@@ -91,7 +92,7 @@ impl<'a> Emulator<'a> {
         };
         let mut length = 0;
         while wave.status == Status::Running && length < TURN_LENGTH {
-            let run = self.program.run_at(wave.next)?;
+            let run = self.program.run_at(wave.next, wave.mode)?;
             execution.stats.cycles += self.timelines.advance(&mut wave.timeline, run, &mut execution.turn.steps)?;
             execution.stats.instructions += run.counted;
             execution.turn.steps += run.cost;
@@ -99,8 +100,9 @@ impl<'a> Emulator<'a> {
             for (effect, offset) in &run.effects {
                 execution.apply(effect, *offset).map_err(|stop| (stop, *offset))?;
             }
-            let taken =
-                execution.branch_target(run.exit, self.dispatch.loaded.address).map_err(|stop| (stop, run.last))?;
+            let taken = execution
+                .leave(&run.exit, &mut wave.mode, self.dispatch.loaded.address)
+                .map_err(|stop| (stop, run.last))?;
             wave.next = taken.unwrap_or(run.end);
             if let Some(target) = taken {
                 execution.stats.cycles += TAKEN_BRANCH_CYCLES;

@@ -2,10 +2,11 @@
 //! give a wrong answer.
 //!
 //! - `abi` sets up memory and each wave's registers from the kernel's descriptor and metadata.
-//! - `program` decodes straight runs of code once, and `prepare` turns each instruction into a step.
+//! - `program` decodes straight runs of code once, and `prepare` turns each instruction into an effect, under
+//!   the float `mode` of the moment.
 //! - `timeline` checks waits and hazards and models cycles. All three follow from the path alone, so it does that once
 //!   for each run and state, and remembers the result.
-//! - `execute` runs steps on `registers` and `memory`, with the arithmetic of `semantics`. `undefined` follows
+//! - `execute` runs effects on `registers` and `memory`, with the arithmetic of `semantics`. `undefined` follows
 //!   undefined bits through them, and `coherence` finds loads that a cache could answer wrongly.
 //! - `group` interleaves waves and joins them at barriers. `fault` says what went wrong.
 
@@ -15,6 +16,7 @@ mod execute;
 mod fault;
 mod group;
 mod memory;
+mod mode;
 mod prepare;
 mod program;
 mod registers;

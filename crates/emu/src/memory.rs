@@ -51,8 +51,8 @@ pub(crate) fn buffer_address(position: usize, len: usize) -> u64 {
 
 /// Shared or private memory, which starts out undefined.
 pub(crate) struct LocalMemory {
-    bytes: Vec<u8>,
-    defined_bits: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) defined_bits: Vec<u8>,
 }
 
 impl LocalMemory {
@@ -71,52 +71,48 @@ pub(crate) struct GlobalMemory<'a> {
     pub(crate) packet: Vec<u8>,
 }
 
-/// The bytes that one access reaches.
-pub(crate) enum Place<'m> {
+/// One memory, as a wave sees it.
+pub(crate) struct View<'m> {
+    /// Its first address.
+    pub(crate) base: u64,
+    pub(crate) len: usize,
+    /// How far each lane's bytes lie from the last's. Zero, but for private memory.
+    pub(crate) stride: usize,
+    pub(crate) contents: Contents<'m>,
+}
+
+pub(crate) enum Contents<'m> {
     Constant(&'m [u8]),
     Buffer(&'m mut [u8]),
-    Local { bytes: &'m mut [u8], defined_bits: &'m mut [u8] },
+    Local(&'m mut LocalMemory),
 }
 
-/// Up to four words, and their undefined bits.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Data {
-    pub(crate) bits: u128,
-    pub(crate) undefined: u128,
-}
-
-impl Place<'_> {
-    #[inline(always)]
-    pub(crate) fn read(&self) -> Data {
+impl Contents<'_> {
+    #[inline]
+    pub(crate) fn bytes(&self) -> &[u8] {
         match self {
-            Place::Constant(bytes) => Data { bits: read(bytes), undefined: 0 },
-            Place::Buffer(bytes) => Data { bits: read(bytes), undefined: 0 },
-            Place::Local { bytes, defined_bits } => {
-                Data { bits: read(bytes), undefined: read(defined_bits) ^ all_bits(bytes.len()) }
-            }
+            Contents::Constant(bytes) => bytes,
+            Contents::Buffer(bytes) => bytes,
+            Contents::Local(memory) => &memory.bytes,
         }
     }
 }
 
-/// Every bit of 1 to 16 bytes.
-#[inline]
-pub(crate) fn all_bits(bytes: usize) -> u128 {
-    u128::MAX >> (128 - 8 * bytes)
-}
-
+/// One to four bytes.
 #[inline(always)]
-fn read(bytes: &[u8]) -> u128 {
-    match bytes.try_into() {
-        Ok(word) => u32::from_le_bytes(word).into(),
-        Err(_) => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)),
+pub(crate) fn read(bytes: &[u8], start: usize, size: usize) -> u32 {
+    match bytes[start..][..size] {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
+        [byte] => byte.into(),
+        ref bytes => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte)),
     }
 }
 
 #[inline(always)]
-pub(crate) fn write(bytes: &mut [u8], bits: u128) {
-    match <&mut [u8; 4]>::try_from(&mut *bytes) {
-        Ok(word) => *word = (bits as u32).to_le_bytes(),
-        Err(_) => bytes.copy_from_slice(&bits.to_le_bytes()[..bytes.len()]),
+pub(crate) fn write(bytes: &mut [u8], start: usize, size: usize, bits: u32) {
+    match &mut bytes[start..][..size] {
+        word @ [_, _, _, _] => word.copy_from_slice(&bits.to_le_bytes()),
+        bytes => bytes.iter_mut().zip(bits.to_le_bytes()).for_each(|(to, from)| *to = from),
     }
 }
 
@@ -130,55 +126,36 @@ pub(crate) struct Memory<'m, 'a> {
 }
 
 impl Memory<'_, '_> {
-    #[inline(always)]
-    pub(crate) fn place(&mut self, address: u64, size: usize, lane: usize) -> Option<Place<'_>> {
+    /// The memory that `address` is meant for, though it may lie outside.
+    #[inline]
+    pub(crate) fn view(&mut self, address: u64) -> Option<View<'_>> {
         let region = Region::of(address)?;
-        let (base, len) = self.extent(region, address)?;
-        let start = address.wrapping_sub(base) as usize;
-        let range = start..start.checked_add(size).filter(|&end| end <= len)?;
-        fn local(memory: &mut LocalMemory, range: std::ops::Range<usize>) -> Place<'_> {
-            Place::Local { bytes: &mut memory.bytes[range.clone()], defined_bits: &mut memory.defined_bits[range] }
-        }
-        Some(match region {
-            Region::Buffer(position) => match &mut self.global.buffers[position] {
-                Argument::Buffer(bytes) => Place::Buffer(&mut bytes[range]),
+        let (base, contents) = match region {
+            Region::Buffer(position) => match self.global.buffers.get_mut(position)? {
+                Argument::Buffer(bytes) => (buffer_address(position, bytes.len()), Contents::Buffer(bytes)),
                 Argument::Scalar(_) => return None,
             },
-            Region::Shared => local(self.shared, range),
-            Region::Private => local(self.private, range.start + lane * len..range.end + lane * len),
-            Region::Image => Place::Constant(&self.segment(address)?.bytes[range]),
-            Region::Arguments => Place::Constant(&self.global.arguments[range]),
-            Region::Packet => Place::Constant(&self.global.packet[range]),
-        })
-    }
-
-    /// The first address and the length of the memory that `address` is meant for.
-    #[inline(always)]
-    fn extent(&self, region: Region, address: u64) -> Option<(u64, usize)> {
-        let len = match region {
-            Region::Buffer(position) => {
-                let len = self.global.buffers.get(position)?.bytes().len();
-                return Some((buffer_address(position, len), len));
+            Region::Private => {
+                let (len, contents) = (self.private_bytes, Contents::Local(self.private));
+                return Some(View { base: region.middle(), len, stride: len, contents });
             }
-            Region::Image => return self.segment(address).map(|it| (region.middle() + it.address, it.bytes.len())),
-            Region::Shared => self.shared.bytes.len(),
-            Region::Private => self.private_bytes,
-            Region::Arguments => self.global.arguments.len(),
-            Region::Packet => self.global.packet.len(),
+            Region::Image => {
+                let offset = address.checked_sub(region.middle())?;
+                let segment =
+                    self.global.segments.iter().filter(|it| it.address <= offset).max_by_key(|it| it.address)?;
+                (region.middle() + segment.address, Contents::Constant(&segment.bytes))
+            }
+            Region::Shared => (region.middle(), Contents::Local(self.shared)),
+            Region::Arguments => (region.middle(), Contents::Constant(&self.global.arguments)),
+            Region::Packet => (region.middle(), Contents::Constant(&self.global.packet)),
         };
-        Some((region.middle(), len))
+        Some(View { base, len: contents.bytes().len(), stride: 0, contents })
     }
 
-    fn segment(&self, address: u64) -> Option<&Segment> {
-        let address = address.checked_sub(Region::Image.middle())?;
-        self.global.segments.iter().filter(|segment| segment.address <= address).max_by_key(|segment| segment.address)
-    }
-
-    /// Why an access found no place, or one that it could not write.
+    /// Why an access has no bytes to reach, or none that it may write.
     #[cold]
     pub(crate) fn refusal(&mut self, address: u64, size: usize) -> FaultKind {
-        let Some((region, (base, len))) = Region::of(address).and_then(|it| Some((it, self.extent(it, address)?)))
-        else {
+        let Some((region, View { base, len, .. })) = Region::of(address).zip(self.view(address)) else {
             return FaultKind::WildAddress { address };
         };
         let memory = match region {
@@ -192,9 +169,9 @@ impl Memory<'_, '_> {
                 name => format!("`{name}`"),
             },
         };
-        if self.place(address, size, 0).is_some() {
-            return FaultKind::ReadOnly { memory };
+        match address.wrapping_sub(base) as i64 {
+            start if start >= 0 && start as usize + size <= len => FaultKind::ReadOnly { memory },
+            start => FaultKind::OutOfBounds { memory, start, size: size as u32, len: len as u64 },
         }
-        FaultKind::OutOfBounds { memory, start: address.wrapping_sub(base) as i64, size: size as u32, len: len as u64 }
     }
 }

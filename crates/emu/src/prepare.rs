@@ -8,9 +8,11 @@ mod exchange;
 use gk_isa::{Class, Counter, Inst, Opcode, Operand, Reg, Target, Waits};
 
 use crate::coherence::Route;
-use crate::execute::{Effect, Exit, Scalar};
+use crate::execute::{Effect, Exit};
 use crate::fault::FaultKind;
 use crate::memory::Region;
+use crate::mode::Mode;
+use crate::registers::Scalar;
 
 type Result<T> = std::result::Result<T, FaultKind>;
 
@@ -22,7 +24,7 @@ pub(crate) enum Prepared {
 
 pub(crate) struct Preparer {
     pub(crate) target: Target,
-    pub(crate) ieee_mode: bool,
+    pub(crate) mode: Mode,
     /// Between `s_set_gpr_idx_on` and `s_set_gpr_idx_off`, a bit for each operand that M0 is added to.
     pub(crate) indexed_operands: Option<u64>,
 }
@@ -35,7 +37,7 @@ impl Preparer {
         if let Class::Branch | Class::Barrier | Class::End = class {
             return self.exit(inst).map(Prepared::Exit);
         }
-        let set_mode = |mask| Ok(Effect::SetBits { reg: None, mask, value: scalar(inst.srcs[0])? });
+        let set_mode = |mask, value| scalar(value).map(|value| Prepared::Exit(Exit::SetMode { mask, value }));
         let effect = match inst.opcode {
             _ if Waits::of(self.target, inst).get(Counter::Store) == Some(0) => Effect::StoresFinished,
             _ if matches!(class, Class::Wait | Class::Hint) => return Ok(Prepared::Nothing),
@@ -46,21 +48,23 @@ impl Preparer {
             VNop | SSleep | SSetprio => return Ok(Prepared::Nothing),
             _ if class == Class::Cache => return Ok(Prepared::Nothing),
 
-            SRoundMode => set_mode(0xf)?,
-            SDenormMode => set_mode(0xf0)?,
-            SSetregB32 | SSetregImm32B32 => {
-                let (reg, mask) = self.hardware_register(inst.srcs[0])?;
-                Effect::SetBits { reg, mask, value: scalar(inst.srcs[1])? }
-            }
+            SRoundMode => return set_mode(Mode::ROUNDING, inst.srcs[0]),
+            SDenormMode => return set_mode(Mode::DENORMALS, inst.srcs[0]),
+            SSetregB32 | SSetregImm32B32 => match self.hardware_register(inst.srcs[0])? {
+                (None, mask) => return set_mode(mask, inst.srcs[1]),
+                (Some(reg), mask) => Effect::SetField { reg, mask, value: scalar(inst.srcs[1])? },
+            },
             SGetregB32 => match self.hardware_register(inst.srcs[0])? {
-                (None, mask) => Effect::GetMode { to: register(inst.defs[0])?, mask },
+                (None, mask) => {
+                    self.alu(&Inst::new(SMovB32, &inst.defs, &[Operand::Const(self.mode.field(mask).into())]), None)?
+                }
                 (Some(_), _) => return Err(FaultKind::Unsupported("reading this hardware register")),
             },
             SGetpcB64 => self.alu(&Inst::new(SMovB64, &inst.defs, &[Operand::Const(next_address)]), None)?,
 
             SSetGprIdxOn => {
                 self.indexed_operands = inst.srcs[1].constant();
-                Effect::SetBits { reg: Some(Reg::M0), mask: u32::MAX, value: scalar(inst.srcs[0])? }
+                Effect::SetField { reg: Reg::M0, mask: u32::MAX, value: scalar(inst.srcs[0])? }
             }
             SSetGprIdxOff => {
                 self.indexed_operands = None;
@@ -89,10 +93,10 @@ impl Preparer {
             _ if self.indexed_operands.is_some() => {
                 return Err(FaultKind::Unsupported("register indexing across a branch"));
             }
-            SBranch => branch(Scalar::Const(0), true),
-            SCbranchScc0 | SCbranchScc1 => branch(Scalar::Reg(Reg::SCC), inst.opcode == SCbranchScc0),
-            SCbranchVccz | SCbranchVccnz => branch(Scalar::Reg(self.target.vcc()), inst.opcode == SCbranchVccz),
-            SCbranchExecz | SCbranchExecnz => branch(Scalar::Reg(self.target.exec()), inst.opcode == SCbranchExecz),
+            SBranch => branch(Scalar::constant(0), true),
+            SCbranchScc0 | SCbranchScc1 => branch(Scalar::of(Reg::SCC), inst.opcode == SCbranchScc0),
+            SCbranchVccz | SCbranchVccnz => branch(Scalar::of(self.target.vcc()), inst.opcode == SCbranchVccz),
+            SCbranchExecz | SCbranchExecnz => branch(Scalar::of(self.target.exec()), inst.opcode == SCbranchExecz),
             SSetpcB64 => Exit::Indirect(scalar(inst.srcs[0])?),
             SBarrier => Exit::Barrier { arrives: true, waits: true },
             SBarrierSignal => Exit::Barrier { arrives: true, waits: false },
@@ -117,13 +121,9 @@ impl Preparer {
 }
 
 fn indexed_move(inst: &Inst, indexes_source: bool, indexes_result: bool, index_mask: u32) -> Result<Effect> {
-    let from = inst.srcs[0]
-        .reg()
-        .filter(|reg| reg.is_vgpr())
-        .map_or_else(|| scalar(inst.srcs[0]), |reg| Ok(Scalar::Reg(reg)))?;
     Ok(Effect::IndexedMove {
         to: register(inst.defs[0])?,
-        from,
+        from: inst.srcs[0],
         indexes_source,
         indexes_result,
         index_mask: index_mask.into(),
@@ -134,14 +134,14 @@ const ODD_OPERAND: FaultKind = FaultKind::Unsupported("such an operand of this i
 
 /// An absent operand counts as zero.
 fn scalar(operand: Operand) -> Result<Scalar> {
-    let Some(reg) = operand.reg() else { return Ok(Scalar::Const(operand.constant().unwrap_or(0))) };
+    let Some(reg) = operand.reg() else { return Ok(Scalar::constant(operand.constant().unwrap_or(0))) };
     Ok(match reg.part(0, 1) {
-        Reg::NULL => Scalar::Const(0),
-        Reg::SHARED_BASE => Scalar::Const(Region::Shared.middle()),
-        Reg::PRIVATE_BASE => Scalar::Const(Region::Private.middle()),
-        Reg::SCC => Scalar::Reg(Reg::SCC),
+        Reg::NULL => Scalar::constant(0),
+        Reg::SHARED_BASE => Scalar::constant(Region::Shared.middle()),
+        Reg::PRIVATE_BASE => Scalar::constant(Region::Private.middle()),
+        Reg::SCC => Scalar::of(Reg::SCC),
         _ if reg.is_vgpr() => return Err(ODD_OPERAND),
-        _ => Scalar::Reg(reg),
+        _ => Scalar::of(reg),
     })
 }
 
@@ -151,7 +151,7 @@ fn result(operand: Operand) -> Option<Reg> {
 }
 
 fn register(operand: Operand) -> Result<Reg> {
-    operand.reg().ok_or(ODD_OPERAND)
+    result(operand).ok_or(ODD_OPERAND)
 }
 
 fn vector(operand: Operand) -> Result<Reg> {

@@ -7,6 +7,7 @@ use crate::execute::{Effect, Exit};
 use crate::fault::FaultKind;
 use crate::group::Located;
 use crate::memory::Region;
+use crate::mode::Mode;
 use crate::prepare::{Prepared, Preparer};
 
 /// Runs overlap where a branch enters one, so they are kept short.
@@ -22,6 +23,7 @@ pub(crate) struct Run {
     pub(crate) insts: Vec<(Decoded, u32)>,
     pub(crate) effects: Vec<(Effect, u32)>,
     pub(crate) exit: Exit,
+    mode: Mode,
     /// Its instructions, less waits and hints.
     pub(crate) counted: u64,
     /// In the steps of the run-length limit.
@@ -30,8 +32,8 @@ pub(crate) struct Run {
 
 pub(crate) struct Program<'a> {
     loaded: &'a LoadedKernel,
-    /// By the word that they start at.
-    runs: Vec<Option<Box<Run>>>,
+    /// By the word that they start at, one for each mode that they have been entered in.
+    runs: Vec<Vec<Run>>,
     /// What VCC takes from the declared SGPRs, once it has been seen, and the highest SGPR seen.
     vcc_sgprs: u32,
     highest_sgpr: Option<Reg>,
@@ -39,17 +41,21 @@ pub(crate) struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub(crate) fn new(loaded: &'a LoadedKernel) -> Self {
-        Program { loaded, runs: loaded.kernel.code.iter().map(|_| None).collect(), vcc_sgprs: 0, highest_sgpr: None }
+        Program {
+            loaded,
+            runs: loaded.kernel.code.iter().map(|_| Vec::new()).collect(),
+            vcc_sgprs: 0,
+            highest_sgpr: None,
+        }
     }
 
     #[inline]
-    pub(crate) fn run_at(&mut self, offset: u32) -> Result<&Run, Located> {
+    pub(crate) fn run_at(&mut self, offset: u32, mode: Mode) -> Result<&Run, Located> {
         let word = offset as usize / 4;
-        if !offset.is_multiple_of(4) || self.runs.get(word).is_none_or(Option::is_none) {
-            let run = self.decode_run(offset)?;
-            self.runs[word] = Some(Box::new(run));
-        }
-        Ok(self.runs[word].as_ref().expect("the run has been decoded"))
+        let known =
+            self.runs.get(word).and_then(|runs| runs.iter().position(|run| run.mode == mode && run.start == offset));
+        let index = known.map_or_else(|| self.decode_run(offset, mode), Ok)?;
+        Ok(&self.runs[word][index])
     }
 
     pub(crate) fn text_at(&self, offset: u32) -> Option<String> {
@@ -67,12 +73,14 @@ impl<'a> Program<'a> {
         gk_isa::decode(self.loaded.target, code, word).map_err(|error| FaultKind::Undecodable(error.to_string()))
     }
 
+    /// Gives its index among the runs of its word.
     #[cold]
-    fn decode_run(&mut self, start: u32) -> Result<Run, Located> {
-        let LoadedKernel { target, address, ref kernel } = *self.loaded;
-        let mut preparer = Preparer { target, ieee_mode: kernel.descriptor.float_mode.ieee, indexed_operands: None };
+    fn decode_run(&mut self, start: u32, mode: Mode) -> Result<usize, Located> {
+        let LoadedKernel { target, address, .. } = *self.loaded;
+        let mut preparer = Preparer { target, mode, indexed_operands: None };
         let (insts, effects) = (Vec::new(), Vec::new());
-        let mut run = Run { start, last: start, end: start, insts, effects, exit: Exit::Next, counted: 0, cost: 2 };
+        let mut run =
+            Run { start, last: start, end: start, insts, effects, exit: Exit::Next, mode, counted: 0, cost: 2 };
         while matches!(run.exit, Exit::Next) && (run.insts.len() < LONGEST_RUN || preparer.indexed_operands.is_some()) {
             let offset = run.end;
             let here = |kind: FaultKind| (kind.into(), offset);
@@ -91,7 +99,9 @@ impl<'a> Program<'a> {
             run.counted += u64::from(!matches!(decoded.inst.opcode.class(), Class::Wait | Class::Hint));
             run.insts.push((decoded, offset));
         }
-        Ok(run)
+        let runs = &mut self.runs[start as usize / 4];
+        runs.push(run);
+        Ok(runs.len() - 1)
     }
 
     fn check_registers(&mut self, inst: &Inst) -> Result<(), FaultKind> {

@@ -4,7 +4,6 @@ use gk_isa::{Reg, Target};
 use gk_launch::first_lanes;
 
 use crate::fault::{FaultKind, Result, Sink};
-use crate::semantics::lanewise::Words;
 
 /// One register's number, as [`Reg`] has it.
 pub(crate) type Number = usize;
@@ -15,9 +14,61 @@ const EXEC: Number = Reg::EXEC.number as Number;
 /// A register in all 64 lanes.
 pub(crate) type Row = [u32; 64];
 
+/// Rows before the VGPRs', for operands that are not plain vector registers.
+const STAGING_ROWS: usize = 8;
+
+/// A VGPR's place among the [rows](Registers::rows).
+#[inline]
+pub(crate) fn row_index(number: Number) -> usize {
+    number - (FIRST_VGPR - STAGING_ROWS)
+}
+
+/// A scalar source of up to two words: the sum of two registers and a constant, of which some are zero. That takes no
+/// branch to read.
+#[derive(Clone, Copy)]
+pub(crate) struct Scalar {
+    words: [u8; 2],
+    constant: u64,
+}
+
+impl Scalar {
+    pub(crate) const fn constant(constant: u64) -> Scalar {
+        Scalar { words: [Reg::NULL.number as u8; 2], constant }
+    }
+
+    pub(crate) const fn of(reg: Reg) -> Scalar {
+        Scalar {
+            words: [reg.number as u8, if reg.width > 1 { reg.number + 1 } else { Reg::NULL.number } as u8],
+            constant: 0,
+        }
+    }
+
+    pub(crate) fn reg(self) -> Option<Reg> {
+        let width = self.words.iter().filter(|&&number| u16::from(number) != Reg::NULL.number).count() as u8;
+        (width > 0).then_some(Reg { number: self.words[0].into(), width })
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, registers: &Registers) -> u64 {
+        let [low, high] = self.words;
+        u64::from(registers.scalars[usize::from(high)]) << 32
+            | u64::from(registers.scalars[usize::from(low)])
+            | self.constant
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_defined(self, registers: &Registers, sink: Sink) -> Result<u64> {
+        match registers.taints[usize::from(self.words[0])] | registers.taints[usize::from(self.words[1])] {
+            0 => Ok(self.get(registers)),
+            _ => Err(FaultKind::Undefined { reg: self.reg().unwrap_or(Reg::NULL), sink }.into()),
+        }
+    }
+}
+
 pub(crate) struct Registers {
     scalars: [u32; FIRST_VGPR],
-    vectors: Vec<Row>,
+    /// The staging rows, then the VGPRs.
+    pub(crate) rows: Vec<Row>,
     /// For a scalar register, its undefined bits. For a vector one, the lanes that have any.
     taints: [u64; Reg::COUNT],
     /// Meaningful only in tainted lanes.
@@ -32,9 +83,10 @@ impl Registers {
         let all_lanes = first_lanes(target.lanes());
         let mut taints = [all_lanes; Reg::COUNT];
         taints[..FIRST_VGPR].fill(u32::MAX.into());
+        taints[usize::from(Reg::NULL.number)] = 0;
         Registers {
             scalars: [0; FIRST_VGPR],
-            vectors: vec![[0; 64]; vgprs as usize],
+            rows: vec![[0; 64]; STAGING_ROWS + vgprs as usize],
             taints,
             undefined_vector_bits: vec![[u32::MAX; 64]; vgprs as usize],
             all_lanes,
@@ -42,7 +94,7 @@ impl Registers {
     }
 
     pub(crate) fn vgprs(&self) -> usize {
-        self.vectors.len()
+        self.undefined_vector_bits.len()
     }
 
     #[inline]
@@ -50,38 +102,25 @@ impl Registers {
         (u64::from(self.scalars[EXEC + 1]) << 32 | u64::from(self.scalars[EXEC])) & self.all_lanes
     }
 
-    /// The first two words of a scalar register, or its one.
-    #[inline]
-    pub(crate) fn scalar(&self, reg: Reg) -> u64 {
-        let word = |offset: usize| u64::from(self.scalars[(usize::from(reg.number) + offset) % FIRST_VGPR]);
-        if reg.width > 1 { word(1) << 32 | word(0) } else { word(0) }
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_scalar(&mut self, reg: Reg, bits: u64) {
-        let number = usize::from(reg.number);
-        (self.scalars[number], self.taints[number]) = (bits as u32, 0);
+        let (low, high) = (usize::from(reg.number) % FIRST_VGPR, (usize::from(reg.number) + 1) % FIRST_VGPR);
+        (self.scalars[low], self.taints[low]) = (bits as u32, 0);
         if reg.width > 1 {
-            (self.scalars[number + 1], self.taints[number + 1]) = ((bits >> 32) as u32, 0);
+            (self.scalars[high], self.taints[high]) = ((bits >> 32) as u32, 0);
         }
     }
 
     #[inline]
     pub(crate) fn row(&self, number: Number) -> &Row {
-        &self.vectors[number - FIRST_VGPR]
-    }
-
-    /// The lower or upper 32 lanes.
-    #[inline]
-    pub(crate) fn words(&self, number: Number, half: usize) -> &Words {
-        &self.row(number).as_chunks().0[half]
+        &self.rows[row_index(number)]
     }
 
     /// Gives the row, in which the caller defines the lanes in `mask`.
     #[inline]
     pub(crate) fn define_row(&mut self, number: Number, mask: u64) -> &mut Row {
         self.taints[number] &= !mask;
-        &mut self.vectors[number - FIRST_VGPR]
+        &mut self.rows[row_index(number)]
     }
 
     #[inline]
@@ -95,8 +134,8 @@ impl Registers {
         let taint = self.taints[number];
         match number.checked_sub(FIRST_VGPR) {
             None => (self.scalars[number], taint as u32),
-            Some(index) if taint >> lane & 1 == 0 => (self.vectors[index][lane], 0),
-            Some(index) => (self.vectors[index][lane], self.undefined_vector_bits[index][lane]),
+            Some(index) if taint >> lane & 1 == 0 => (self.rows[STAGING_ROWS + index][lane], 0),
+            Some(index) => (self.rows[STAGING_ROWS + index][lane], self.undefined_vector_bits[index][lane]),
         }
     }
 
@@ -106,7 +145,7 @@ impl Registers {
         match number.checked_sub(FIRST_VGPR) {
             None => (self.scalars[number], *taint) = (bits, undefined.into()),
             Some(index) => {
-                (self.vectors[index][lane], self.undefined_vector_bits[index][lane]) = (bits, undefined);
+                (self.rows[STAGING_ROWS + index][lane], self.undefined_vector_bits[index][lane]) = (bits, undefined);
                 *taint = *taint & !(1 << lane) | u64::from(undefined != 0) << lane;
             }
         }
@@ -116,18 +155,13 @@ impl Registers {
     pub(crate) fn lanes_mut(&mut self, number: Number) -> &mut [u32] {
         match number.checked_sub(FIRST_VGPR) {
             None => std::slice::from_mut(&mut self.scalars[number]),
-            Some(index) => &mut self.vectors[index][..self.all_lanes.count_ones() as usize],
+            Some(index) => &mut self.rows[STAGING_ROWS + index][..self.all_lanes.count_ones() as usize],
         }
     }
 
-    /// Fails if a scalar register has an undefined bit, or a vector one has in an active lane.
+    /// The active lanes in which a vector register has undefined bits.
     #[inline]
-    pub(crate) fn require_defined(&self, reg: Reg, sink: Sink) -> Result {
-        let taint = reg.numbers().fold(0, |taint, number| taint | self.taints[number]);
-        match if reg.is_vgpr() { taint & self.exec() } else { taint } {
-            0 => Ok(()),
-            lanes if reg.is_vgpr() => Err(FaultKind::Undefined { reg, sink }.in_lane(lanes.trailing_zeros() as usize)),
-            _ => Err(FaultKind::Undefined { reg, sink }.into()),
-        }
+    pub(crate) fn tainted_lanes(&self, reg: Reg) -> u64 {
+        reg.numbers().fold(0, |taint, number| taint | self.taints[number]) & self.exec()
     }
 }

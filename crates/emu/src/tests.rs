@@ -1,5 +1,7 @@
+use gk_codeobject::FloatMode;
 use gk_isa::{Bank, Inst, Label, Opcode, Operand, Reg, Slot, Target};
 
+use crate::mode::Mode;
 use crate::prepare::Preparer;
 use crate::semantics::float::{Float, approximate, div_fixup, div_fmas, div_scale};
 
@@ -17,7 +19,7 @@ fn every_row_of_the_table_has_a_meaning() {
         let is_refused = |opcode: &&Opcode| {
             let [defs, srcs] =
                 [opcode.info().defs(), opcode.info().srcs()].map(|slots| Vec::from_iter(slots.iter().map(operand)));
-            let mut preparer = Preparer { target, ieee_mode: true, indexed_operands: None };
+            let mut preparer = Preparer { target, mode: Mode::new(FloatMode::EXACT), indexed_operands: None };
             target.has(**opcode) && preparer.prepare(&Inst::new(**opcode, &defs, &srcs), None, 0).is_err()
         };
         assert_eq!(Vec::from_iter(Opcode::ALL.iter().filter(is_refused)), [] as [&Opcode; 0], "on {target}");

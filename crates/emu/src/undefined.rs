@@ -3,20 +3,19 @@
 
 use gk_isa::{Reg, Target};
 use gk_launch::lanes;
-use smallvec::SmallVec;
 
 use crate::fault::{Result, Sink};
-use crate::registers::{FIRST_VGPR, Number, Registers, Row};
+use crate::registers::{FIRST_VGPR, Number, Registers, Row, Scalar};
 
 /// The registers that an arithmetic step depends on and changes, one word each.
 #[derive(Default)]
 pub(crate) struct Footprint {
     /// With any result of which a part stays as it was.
-    pub(crate) inputs: SmallVec<[u16; 8]>,
-    pub(crate) outputs: SmallVec<[u16; 8]>,
+    pub(crate) inputs: Vec<u16>,
+    pub(crate) outputs: Vec<u16>,
     pub(crate) reads_inactive_lanes: bool,
     /// The results of a comparison. No few trials would find the one value that is equal to the other operand.
-    pub(crate) verdicts: SmallVec<[Reg; 2]>,
+    pub(crate) verdicts: Vec<Reg>,
 }
 
 struct Saved {
@@ -30,12 +29,16 @@ struct Saved {
 impl Footprint {
     #[inline]
     pub(crate) fn reads_undefined(&self, registers: &Registers) -> bool {
-        let read = if self.reads_inactive_lanes { u64::MAX } else { registers.exec() };
-        let taint =
-            |&number: &u16| registers.taint(number.into()) & if number < Reg::FIRST_VGPR { u64::MAX } else { read };
-        self.inputs.iter().map(taint).fold(0, |all, taint| all | taint) != 0
+        let is_read = |number: u16, taint: u64| {
+            number < Reg::FIRST_VGPR || self.reads_inactive_lanes || taint & registers.exec() != 0
+        };
+        self.inputs.iter().any(|&number| match registers.taint(number.into()) {
+            0 => false,
+            taint => is_read(number, taint),
+        })
     }
 
+    #[inline(never)]
     pub(crate) fn run_trials(
         &self,
         target: Target,
@@ -75,7 +78,7 @@ impl Footprint {
                 registers.set_word(number, 0, (bits, undefined | (undecided >> (32 * word)) as u32));
             }
         }
-        registers.require_defined(target.exec(), Sink::Exec)
+        Scalar::of(target.exec()).get_defined(registers, Sink::Exec).map(drop)
     }
 
     /// The lanes in which a comparison has an operand with a whole word undefined.

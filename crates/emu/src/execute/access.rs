@@ -1,17 +1,17 @@
-//! Loads, stores and atomics. They take effect at once: the timeline keeps their results from being used early.
+//! Finds the bytes that loads, stores and atomics reach. They take effect at once: the timeline keeps their results from
+//! being used early.
 
-use gk_isa::{AtomicOp, Reg, Type, Unused};
+use gk_isa::Reg;
 use gk_launch::lanes;
 use smallvec::SmallVec;
 
-use super::alu::Field;
-use super::{Execution, Scalar};
+use super::Execution;
+use super::transfer::{Reach, TransferKind};
 use crate::abi::{ADD_THREAD_ID, SWIZZLE_ENABLE, WAVE_SCRATCH};
 use crate::coherence::Route;
 use crate::fault::{FaultKind, Result, Sink};
-use crate::memory::{Data, Place, Region, all_bits, write};
-use crate::registers::Registers;
-use crate::semantics::atomic;
+use crate::memory::{Contents, Region, read};
+use crate::registers::Scalar;
 
 pub(crate) struct Access {
     pub(crate) base: Base,
@@ -43,13 +43,6 @@ pub(crate) struct Transfer {
     pub(crate) kind: TransferKind,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum TransferKind {
-    Load { to: Reg, signed: bool, field: Option<(Field, Unused)> },
-    Store { from: Reg, shift: u32 },
-    Atomic { op: AtomicOp, ty: Type, operand: Reg, expected: Option<Reg>, old: Option<Reg>, flushes: bool },
-}
-
 /// How a lane's address follows from its offset.
 struct Window {
     start: u64,
@@ -61,36 +54,104 @@ struct Window {
 }
 
 impl Execution<'_, '_> {
+    #[inline(never)]
     pub(super) fn access(&mut self, access: &Access, offset: u32) -> Result {
-        let active = if access.route == Route::Scalar { 1 } else { self.registers.exec() };
-        if active == 0 {
+        let active = self.registers.exec();
+        if active == 0 && access.route != Route::Scalar {
             return Ok(());
         }
         let window = self.window(&access.base)?;
-        let mut lane_offsets = [0; 64];
-        if let Some(vector) = access.vector {
-            self.registers.require_defined(vector, Sink::Address)?;
-            for (word, number) in vector.numbers().enumerate() {
-                let row = self.registers.row(number);
-                (0..64).for_each(|lane| lane_offsets[lane] |= u64::from(row[lane]) << (32 * word));
-            }
-        }
         self.turn.polled |= access.polls;
-        let checked = !matches!(access.base, Base::Shared) && self.coherence.may_object(self.wave, access.route);
+        if access.route == Route::Scalar {
+            return access.transfers.iter().try_for_each(|transfer| self.load_scalar(access, &window, transfer));
+        }
+        if let Some(reg) = access.vector
+            && let Some(lane) = lanes(self.registers.tainted_lanes(reg)).next()
+        {
+            return Err(FaultKind::Undefined { reg, sink: Sink::Address }.in_lane(lane));
+        }
+        let mut addresses = [0; 64];
+        let addresses = &mut addresses[..self.target.lanes() as usize];
+        for (word, number) in access.vector.into_iter().flat_map(Reg::numbers).enumerate() {
+            addresses
+                .iter_mut()
+                .zip(self.registers.row(number))
+                .for_each(|(to, &from)| *to |= u64::from(from) << (32 * word));
+        }
         for transfer in &access.transfers {
             let bias = window.bias.wrapping_add_signed(transfer.offset);
-            for lane in lanes(active) {
-                let within = lane_offsets[lane].wrapping_add(bias) & window.mask;
-                let address = window.start.wrapping_add(within);
-                if within.saturating_add(access.size as u64) > window.limit || address & (access.alignment - 1) != 0 {
-                    return Err(refuse(access, &window, within).in_lane(lane));
+            let address = |lane: usize| window.start.wrapping_add(addresses[lane].wrapping_add(bias) & window.mask);
+            if self.coherence.may_object(self.wave, access.route) && !matches!(access.base, Base::Shared) {
+                for lane in lanes(active) {
+                    self.coherence.check(self.wave, address(lane), access.route).map_err(|kind| kind.in_lane(lane))?;
                 }
-                if checked {
-                    self.coherence.check(self.wave, address, access.route).map_err(|kind| kind.in_lane(lane))?;
-                }
-                self.transfer(access, transfer.kind, address, lane, offset)?;
+            }
+            let mut remaining = active;
+            while remaining != 0 {
+                remaining &= !self.transfer(access, transfer.kind, &window, remaining, address, offset)?;
             }
         }
+        Ok(())
+    }
+
+    /// Serves those of the `wanted` lanes that reach the same memory as the first of them, and gives their mask.
+    #[inline]
+    fn transfer(
+        &mut self,
+        access: &Access,
+        kind: TransferKind,
+        window: &Window,
+        wanted: u64,
+        address: impl Fn(usize) -> u64,
+        offset: u32,
+    ) -> Result<u64> {
+        let first = wanted.trailing_zeros() as usize;
+        let Some(mut view) = self.memory.view(address(first)) else {
+            return Err(self.refusal(access, window, address(first)).in_lane(first));
+        };
+        let fitting_starts = ((view.len as u64).min(window.limit) + 1).saturating_sub(access.size as u64);
+        let mut reach = Reach { lanes: wanted, starts: [0; 64], size: access.size };
+        for lane in lanes(wanted) {
+            let start = address(lane).wrapping_sub(view.base);
+            reach.starts[lane] = (start as usize).wrapping_add(lane * view.stride);
+            if start >= fitting_starts || start & (access.alignment - 1) != 0 {
+                reach.lanes &= !(1 << lane);
+            }
+        }
+        let writes = !matches!(kind, TransferKind::Load { .. });
+        if reach.lanes >> first & 1 == 0 || (writes && matches!(view.contents, Contents::Constant(_))) {
+            return Err(self.refusal(access, window, address(first)).in_lane(first));
+        }
+        let changed = kind.run(self.registers, &mut view.contents, &reach)?;
+        let is_buffer = matches!(view.contents, Contents::Buffer(_));
+        let returns = matches!(kind, TransferKind::Atomic { old: Some(_), .. });
+        if access.route == Route::Atomic {
+            let count = if is_buffer { &mut self.stats.global_atomics } else { &mut self.stats.shared_atomics };
+            *count += u64::from(reach.lanes.count_ones());
+            self.turn.polled |= is_buffer && returns && !changed;
+        }
+        // What has returned a value is waited for as a load, and so has finished.
+        if is_buffer && writes && !returns {
+            self.coherence.stored(self.wave, lanes(reach.lanes).map(address), offset, access.route);
+        }
+        Ok(reach.lanes)
+    }
+
+    /// It takes whole words, even of a buffer that ends within one. The rest of that word is undefined.
+    fn load_scalar(&mut self, access: &Access, window: &Window, transfer: &Transfer) -> Result {
+        let TransferKind::Load { to, signed, .. } = transfer.kind else { return Ok(()) };
+        let address = window.start.wrapping_add_signed(transfer.offset);
+        if self.coherence.may_object(self.wave, Route::Scalar) {
+            self.coherence.check(self.wave, address, Route::Scalar)?;
+        }
+        let loaded = self.memory.view(address).filter(|_| address.is_multiple_of(access.alignment)).and_then(|view| {
+            let start = Some(address.wrapping_sub(view.base) as usize).filter(|&start| start < view.len)?;
+            let size = access.size.min(view.len - start);
+            (!matches!(view.contents, Contents::Local(_))).then(|| (read(view.contents.bytes(), start, size), size))
+        });
+        let Some((bits, size)) = loaded else { return Err(self.refusal(access, window, address).into()) };
+        let undefined = if size < access.size { u32::MAX << (8 * size) } else { 0 };
+        self.registers.set_word(to.number.into(), 0, (Reach::extend(bits, size, signed), undefined));
         Ok(())
     }
 
@@ -106,15 +167,18 @@ impl Execution<'_, '_> {
         Ok(match *base {
             Base::Global(address, offset) => open(get(address)?.wrapping_add(get(offset)?)),
             Base::Shared => {
-                let limit = if self.target.shared_needs_m0() { get(Scalar::Reg(Reg::M0))? } else { u64::MAX };
+                let limit = match self.target.shared_needs_m0().then(|| get(Scalar::of(Reg::M0))).transpose()? {
+                    Some(limit @ ..0x1_0000) => limit,
+                    _ => u64::MAX,
+                };
                 Window { mask: u32::MAX.into(), limit, ..open(Region::Shared.middle()) }
             }
-            Base::Scratch(offset) if get(Scalar::Reg(Reg::FLAT_SCRATCH)).ok() == Some(WAVE_SCRATCH) => {
+            Base::Scratch(offset) if get(Scalar::of(Reg::FLAT_SCRATCH)).ok() == Some(WAVE_SCRATCH) => {
                 private(get(offset)?, self.target.major() >= 12)
             }
             Base::Scratch(_) => return Err(FaultKind::ScratchNotSetUp.into()),
             Base::Buffer { resource, offset } => {
-                let (low, high) = (get(Scalar::Reg(resource.part(0, 2)))?, get(Scalar::Reg(resource.part(2, 2)))?);
+                let (low, high) = (get(Scalar::of(resource.part(0, 2)))?, get(Scalar::of(resource.part(2, 2)))?);
                 let start = (low & ((1 << 48) - 1)) + get(offset)?;
                 if low & SWIZZLE_ENABLE == 0 || high >> 32 & ADD_THREAD_ID == 0 {
                     return Ok(open(start));
@@ -127,105 +191,22 @@ impl Execution<'_, '_> {
         })
     }
 
-    #[inline(always)]
-    fn transfer(&mut self, access: &Access, kind: TransferKind, address: u64, lane: usize, offset: u32) -> Result {
-        let Some(place) = self.memory.place(address, access.size, lane) else {
-            return self.load_last_bytes(access, kind, address, lane);
-        };
-        let (new, source) = match kind {
-            TransferKind::Load { to, signed, field } => {
-                let data = place.read();
-                put(self.registers, to, lane, if signed { extend_sign(data, access.size) } else { data }, field);
-                return Ok(());
-            }
-            TransferKind::Store { from, shift } => {
-                let Data { bits, undefined } = take(self.registers, from, lane);
-                (Data { bits: bits >> shift, undefined: undefined >> shift & all_bits(access.size) }, from)
-            }
-            TransferKind::Atomic { op, ty, operand, expected, old: result, flushes } => {
-                let (old, value) = (place.read(), take(self.registers, operand, lane));
-                let expected = expected.map_or(Data::default(), |expected| take(self.registers, expected, lane));
-                let bits = atomic(op, ty, flushes, old.bits as u64, value.bits as u64, expected.bits as u64).into();
-                let inherited = if op == AtomicOp::Swap { 0 } else { old.undefined | expected.undefined };
-                if let Place::Buffer(_) = place {
-                    self.stats.global_atomics += 1;
-                    self.turn.polled |= result.is_some() && bits == old.bits;
-                } else {
-                    self.stats.shared_atomics += 1;
-                }
-                result.into_iter().for_each(|to| put(self.registers, to, lane, old, None));
-                (Data { bits, undefined: if value.undefined | inherited == 0 { 0 } else { u128::MAX } }, operand)
-            }
-        };
-        match place {
-            Place::Constant(_) => return Err(self.memory.refusal(address, access.size).in_lane(lane)),
-            Place::Buffer(_) if new.undefined != 0 => {
-                return Err(FaultKind::Undefined { reg: source, sink: Sink::Buffer }.in_lane(lane));
-            }
-            Place::Buffer(bytes) => {
-                write(bytes, new.bits);
-                // What has returned a value is waited for as a load, and so has finished.
-                if !matches!(kind, TransferKind::Atomic { old: Some(_), .. }) {
-                    self.coherence.stored(self.wave, address, offset, access.route);
-                }
-            }
-            Place::Local { bytes, defined_bits } => {
-                write(bytes, new.bits);
-                write(defined_bits, !new.undefined);
-            }
-        }
-        Ok(())
-    }
-
-    /// A scalar load takes whole words, even of a buffer that ends within one. The rest of that word is undefined.
     #[cold]
-    fn load_last_bytes(&mut self, access: &Access, kind: TransferKind, address: u64, lane: usize) -> Result {
-        if let (TransferKind::Load { to, .. }, Route::Scalar, 4) = (kind, access.route, access.size) {
-            for size in (1..4).rev() {
-                if let Some(place) = self.memory.place(address, size, lane) {
-                    put(self.registers, to, lane, Data { undefined: !all_bits(size), ..place.read() }, None);
-                    return Ok(());
-                }
-            }
+    fn refusal(&mut self, access: &Access, window: &Window, address: u64) -> FaultKind {
+        let within = address.wrapping_sub(window.start);
+        if !address.is_multiple_of(access.alignment) {
+            let address = if let Base::Shared = access.base { within } else { address };
+            return FaultKind::Misaligned { address, alignment: access.alignment as u32 };
         }
-        let kind = self.memory.refusal(address, access.size);
-        Err(if access.route == Route::Scalar { kind.into() } else { kind.in_lane(lane) })
-    }
-}
-
-#[cold]
-fn refuse(access: &Access, window: &Window, within: u64) -> FaultKind {
-    let address = if let Base::Shared = access.base { within } else { window.start.wrapping_add(within) };
-    if address % access.alignment != 0 {
-        return FaultKind::Misaligned { address, alignment: access.alignment as u32 };
-    }
-    let memory = "the shared memory that m0 allows".to_owned();
-    FaultKind::OutOfBounds { memory, start: within as i64, size: access.size as u32, len: window.limit }
-}
-
-#[inline]
-fn extend_sign(data: Data, size: usize) -> Data {
-    let spare = 128 - 8 * size;
-    let extend = |bits: u128| ((bits << spare) as i128 >> spare) as u128;
-    Data { bits: extend(data.bits), undefined: extend(data.undefined) }
-}
-
-#[inline(always)]
-fn take(registers: &Registers, from: Reg, lane: usize) -> Data {
-    from.numbers().rev().map(|number| registers.word(number, lane)).fold(Data::default(), |data, (bits, undefined)| {
-        Data { bits: data.bits << 32 | u128::from(bits), undefined: data.undefined << 32 | u128::from(undefined) }
-    })
-}
-
-#[inline(always)]
-fn put(registers: &mut Registers, to: Reg, lane: usize, mut data: Data, field: Option<(Field, Unused)>) {
-    for number in to.numbers() {
-        let mut word = (data.bits as u32, data.undefined as u32);
-        if let Some((field, rest)) = field {
-            let old = registers.word(number, lane);
-            word = (field.insert(word.0, old.0, rest), field.insert(word.1, old.1, rest));
+        if within.saturating_add(access.size as u64) > window.limit {
+            let memory = "the shared memory that m0 allows".to_owned();
+            return FaultKind::OutOfBounds {
+                memory,
+                start: within as i64,
+                size: access.size as u32,
+                len: window.limit,
+            };
         }
-        registers.set_word(number, lane, word);
-        data = Data { bits: data.bits >> 32, undefined: data.undefined >> 32 };
+        self.memory.refusal(address, access.size)
     }
 }

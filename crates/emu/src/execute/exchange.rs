@@ -3,8 +3,7 @@
 use gk_isa::Reg;
 use gk_launch::lanes;
 
-use super::Scalar;
-use crate::registers::{Number, Registers};
+use crate::registers::{Number, Registers, Scalar};
 
 pub(crate) enum Exchange {
     /// With no lane named, the first active one, or else lane 0.

@@ -5,10 +5,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{ODD_OPERAND, Preparer, Result, register, scalar, vector};
 use crate::coherence::Route;
-use crate::execute::Scalar;
-use crate::execute::access::{Access, Base, Transfer, TransferKind};
-use crate::execute::alu::Field;
+use crate::execute::access::{Access, Base, Transfer};
+use crate::execute::operand::Field;
+use crate::execute::transfer::TransferKind;
 use crate::fault::FaultKind;
+use crate::registers::Scalar;
 
 impl Preparer {
     pub(super) fn access(&self, inst: &Inst) -> Result<Access> {
@@ -19,7 +20,7 @@ impl Preparer {
             Class::Shared => Base::Shared,
             Class::Scratch => Base::Scratch(scalar(third)?),
             Class::Buffer => Base::Buffer { resource: register(third)?, offset: scalar(fourth)? },
-            _ => Base::Global(scalar(third)?, Scalar::Const(0)),
+            _ => Base::Global(scalar(third)?, Scalar::constant(0)),
         };
         let route = match action {
             _ if class == Class::Smem => Route::Scalar,

@@ -2,13 +2,14 @@
 
 use gk_isa::{Action, Bank, Class, Format, Inst, Opcode, Operand, Reg, Select, Traits, Type, Unused};
 use half::f16;
-use smallvec::SmallVec;
 
 use super::exchange::lane_shuffle;
 use super::{ODD_OPERAND, Preparer, Result, result, scalar};
-use crate::execute::alu::{Adjustment, Calculation, Field, Part, Place, ScalarOp, Source, VectorOp};
-use crate::execute::{Compute, Effect, Scalar};
+use crate::execute::alu::{Calculation, Part, ScalarOp, VectorOp};
+use crate::execute::operand::{Adjustment, Field, Finish, Place, Source};
+use crate::execute::{Compute, Effect};
 use crate::fault::FaultKind;
+use crate::registers::Scalar;
 use crate::semantics::lanewise::Kind;
 use crate::semantics::{self, Setting};
 use crate::undefined::Footprint;
@@ -36,7 +37,8 @@ impl Preparer {
             let op = self.vector_op(inst, dual)?;
             for part in &op.parts {
                 footprint.add(&part.calculation, part.result.into_iter().chain(op.masks.iter().copied()));
-                let keeps_some = op.shuffle.is_some() || part.field.is_some_and(|(_, rest)| rest == Unused::Preserve);
+                let keeps_some =
+                    inst.mods.dpp.is_some() || part.field.is_some_and(|(_, rest)| rest == Unused::Preserve);
                 footprint.inputs.extend(part.result.filter(|_| keeps_some).into_iter().flat_map(numbers));
             }
             footprint.reads_inactive_lanes = inst.mods.dpp.is_some_and(|dpp| dpp.fetch_inactive);
@@ -49,13 +51,9 @@ impl Preparer {
     fn scalar_op(&self, inst: &Inst) -> Result<ScalarOp> {
         let (info, written) = (inst.opcode.info(), result(inst.defs[0]));
         let exec = info.has(Traits::WRITES_EXEC).then(|| Reg::EXEC.part(0, info.defs()[0].ty.width(self.target)));
-        let implicit = Place::Scalar(Scalar::Reg(exec.unwrap_or(Reg::SCC)));
-        Ok(ScalarOp {
-            calculation: self.calculation(inst, Side::Low, implicit)?,
-            result: exec.or(written),
-            writes_scc: info.has(Traits::WRITES_SCC),
-            saves_to: exec.and(written),
-        })
+        let implicit = Place::Scalar(Scalar::of(exec.unwrap_or(Reg::SCC)));
+        let calculation = self.calculation(inst, Side::Low, implicit)?;
+        Ok(ScalarOp::new(calculation, exec.or(written), info.has(Traits::WRITES_SCC), exec.and(written)))
     }
 
     fn vector_op(&self, inst: &Inst, dual: Option<&Inst>) -> Result<VectorOp> {
@@ -73,14 +71,15 @@ impl Preparer {
         let named = info.defs().iter().zip(inst.defs).filter(|(slot, _)| slot.ty == Type::Mask);
         let masks =
             named.filter_map(|(_, def)| result(def)).chain(info.has(Traits::WRITES_EXEC).then(|| self.target.exec()));
-        Ok(VectorOp { parts, masks: masks.collect(), shuffle: inst.mods.dpp.map(|dpp| Box::new(lane_shuffle(dpp))) })
+        Ok(VectorOp { parts, masks: masks.collect() })
     }
 
     fn part(&self, inst: &Inst, side: Side) -> Result<Part> {
         let below = Place::LanesBelow((inst.opcode == Opcode::VMbcntHiU32B32).into());
         let calculation = self.calculation(inst, side, below)?;
+        let shuffle = inst.mods.dpp.map(lane_shuffle);
         let Some(reg) = inst.defs[0].reg().filter(|reg| reg.is_vgpr()) else {
-            return Ok(Part { calculation, result: None, field: None });
+            return Ok(Part::new(calculation, shuffle, None, None));
         };
         let half = |high| if high { Field::HIGH_HALF } else { Field::LOW_HALF };
         let (reg, field) = match (inst.opcode.info().defs()[0].ty, inst.mods.sdwa) {
@@ -97,7 +96,7 @@ impl Preparer {
             }
             _ => (reg, None),
         };
-        Ok(Part { calculation, result: Some(reg), field })
+        Ok(Part::new(calculation, shuffle, Some(reg), field))
     }
 
     /// Whether a 16-bit result leaves the rest of its register alone. On gfx9, only the instructions that it added do.
@@ -111,19 +110,21 @@ impl Preparer {
 
     /// `implicit` is the operation's last source, if it has one more than the instruction names.
     fn calculation(&self, inst: &Inst, side: Side, implicit: Place) -> Result<Calculation> {
-        let setting = Setting { target: self.target, ieee_mode: self.ieee_mode, clamp: inst.mods.clamp };
+        let setting = Setting { target: self.target, ieee_mode: self.mode.is_ieee(), clamp: inst.mods.clamp };
         let operation = semantics::operation(inst.opcode, setting).ok_or(FaultKind::Unsupported("this instruction"))?;
         let source = |(index, &kind)| match index < inst.opcode.info().srcs().len() {
             true => self.source(inst, index, kind, side),
             false => Ok(Source { place: implicit, kind, adjustment: None }),
         };
-        Ok(Calculation {
-            sources: operation.sources().iter().enumerate().map(source).collect::<Result<SmallVec<_>>>()?,
-            float_result: operation.result().filter(|kind| kind.float),
-            scale: [None, Some(2.0), Some(4.0), Some(0.5)][usize::from(inst.mods.omod & 3)].filter(|_| !self.ieee_mode),
-            clamp: inst.mods.clamp,
-            operation,
-        })
+        let sources = operation.sources().iter().enumerate().map(source).collect::<Result<_>>()?;
+        let finish = operation.result().filter(|kind| kind.float).and_then(|kind| {
+            let (clamps, flushes) = (inst.mods.clamp, self.mode.flushes_results(kind.bits));
+            // The output modifier does nothing in IEEE mode, or where denormal results are kept.
+            let scale =
+                [1.0, 2.0, 4.0, 0.5][usize::from(if flushes && !self.mode.is_ieee() { inst.mods.omod & 3 } else { 0 })];
+            (clamps || flushes).then_some(Finish { kind, scale, clamps, flushes })
+        });
+        Ok(Calculation { operation, sources, finish })
     }
 
     fn source(&self, inst: &Inst, index: usize, kind: Kind, side: Side) -> Result<Source> {
@@ -133,7 +134,8 @@ impl Preparer {
         }
         let bit = |flags: u8| flags >> index & 1 != 0;
         let (mut high, mut negated, mut absolute) = (bit(mods.op_sel), bit(mods.neg), bit(mods.abs));
-        let mut adjustment = Adjustment::default();
+        let flushes = kind.float && self.mode.flushes_sources(kind.bits);
+        let mut adjustment = Adjustment { flushes, ..Adjustment::default() };
         if is_packed(inst.opcode) {
             (high, negated) = match (inst.opcode, side) {
                 (_, Side::Low) => (high, negated),
@@ -183,7 +185,7 @@ impl Footprint {
         for source in &calculation.sources {
             let reg = match source.place {
                 Place::Vector(number) => Reg { number: number as u16, width: source.kind.bits.div_ceil(32) as u8 },
-                Place::Scalar(Scalar::Reg(reg)) | Place::Mask(Scalar::Reg(reg)) => reg,
+                Place::Scalar(scalar) | Place::Mask(scalar) if let Some(reg) = scalar.reg() => reg,
                 _ => continue,
             };
             self.inputs.extend(numbers(reg));

@@ -3,8 +3,8 @@
 use gk_isa::{Dpp, DppControl, Inst, Opcode, Operand};
 
 use super::{Preparer, Result, register, scalar, vector};
-use crate::execute::alu::LaneShuffle;
 use crate::execute::exchange::{Addresses, Exchange, Inactive, Pattern};
+use crate::execute::operand::LaneShuffle;
 use crate::execute::{Compute, Effect};
 use crate::fault::FaultKind;
 use crate::undefined::Footprint;

@@ -4,6 +4,8 @@ use std::marker::PhantomData;
 
 use half::f16;
 
+use crate::registers::Row;
+
 /// One register of 32 lanes: all of a narrow wave's, or half of a wide wave's.
 pub(crate) type Words = [u32; 32];
 
@@ -56,10 +58,11 @@ lanes! {
     f64: 64 true true, |bits| f64::from_bits(bits), |x| x.to_bits();
 }
 
-/// The low and high words of each source.
-pub(crate) type Sources<'a> = [[&'a Words; 2]; 4];
+/// For each source, the rows that hold its low and high words.
+pub(crate) type SourceRows = [[u16; 2]; 4];
 
 #[derive(Default)]
+#[repr(align(64))]
 pub(crate) struct Results {
     pub(crate) words: [Words; 2],
     /// All ones or zero.
@@ -98,8 +101,9 @@ impl<L: Lane> Output for (L, bool) {
 pub(crate) trait Operation {
     fn sources(&self) -> &'static [Kind];
     fn result(&self) -> Option<Kind>;
-    fn one(&self, sources: [u64; 4]) -> (u64, bool);
-    fn all(&self, sources: &Sources<'_>, results: &mut Results);
+    fn one(&self, sources: &[u64; 4]) -> (u64, bool);
+    /// For the lower or upper half of the lanes.
+    fn all(&self, rows: &[Row], sources: &SourceRows, half: usize, results: &mut Results);
 }
 
 pub(crate) type Lanewise = Box<dyn Operation>;
@@ -137,11 +141,19 @@ impl<Signature, F: LaneFunction<Signature>> Operation for (F, PhantomData<Signat
         F::Output::VALUE
     }
 
-    fn one(&self, sources: [u64; 4]) -> (u64, bool) {
-        self.0.apply(sources).split()
+    fn one(&self, sources: &[u64; 4]) -> (u64, bool) {
+        self.0.apply(*sources).split()
     }
 
-    fn all(&self, &[a, b, c, d]: &Sources<'_>, results: &mut Results) {
+    fn all(&self, rows: &[Row], sources: &SourceRows, half: usize, results: &mut Results) {
+        let words = |source: usize, word: usize| match F::SOURCES.get(source) {
+            Some(kind) if kind.bits > 32 * word as u32 => {
+                &rows[usize::from(sources[source][word])].as_chunks().0[half % 2]
+            }
+            _ => &[0; 32],
+        };
+        let (a, b) = ([words(0, 0), words(0, 1)], [words(1, 0), words(1, 1)]);
+        let (c, d) = ([words(2, 0), words(2, 1)], [words(3, 0), words(3, 1)]);
         for lane in 0..32 {
             let sources = [joined(a, lane), joined(b, lane), joined(c, lane), joined(d, lane)];
             let (value, flag) = self.0.apply(sources).split();
