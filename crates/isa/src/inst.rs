@@ -66,7 +66,7 @@ impl From<Reg> for Operand {
 }
 
 /// Kinds of memory access that a [`Opcode::WaitFor`] lets finish.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pending(pub(crate) u8);
 
 impl Pending {

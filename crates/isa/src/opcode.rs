@@ -233,6 +233,8 @@ impl Traits {
     pub const READS_M0: Traits = Traits(1 << 4);
     pub const WRITES_M0: Traits = Traits(1 << 5);
     pub const READS_VCC: Traits = Traits(1 << 6);
+    /// Any of the above.
+    pub(crate) const IMPLICIT: Traits = Traits((1 << 7) - 1);
     /// The first two sources may be exchanged.
     pub const COMMUTES: Traits = Traits(1 << 7);
     /// One source, [`Info::tied_source`], must be the register of the result.

@@ -440,6 +440,36 @@ impl Target {
         (8..=10).contains(&self.major())
     }
 
+    /// Whether `v_mad_u64_u32` and `v_mad_i64_i32` go wrong when their result overlaps a source.
+    pub fn has_mad_overlap_bug(self) -> bool {
+        self.generation == Gfx11
+    }
+
+    /// Whether a 64-bit shift misreads a count that is in the last VGPR of the wave's allocation.
+    pub fn has_last_vgpr_shift_bug(self) -> bool {
+        self.generation == Gfx90a
+    }
+
+    /// Whether a branch over exactly 63 words goes astray.
+    pub fn has_branch_distance_bug(self) -> bool {
+        self.generation == Gfx10
+    }
+
+    /// Whether a branch on VCC goes wrong after a scalar load, until VCC is written again.
+    pub fn has_stale_vccz_bug(self) -> bool {
+        self.generation == Gfx7
+    }
+
+    /// Whether a wave may wait at a barrier while its memory accesses are outstanding.
+    pub fn has_back_off_barrier(self) -> bool {
+        self.generation >= Gfx90a
+    }
+
+    /// Whether vector loads write their registers in the order in which they were issued.
+    pub fn loads_write_in_order(self) -> bool {
+        self.generation < Gfx12
+    }
+
     /// Whether two vector instructions can issue as one.
     #[inline]
     pub fn has_dual_issue(self) -> bool {

@@ -51,6 +51,10 @@ fn operands(rng: &mut Rng, target: Target, opcode: Opcode) -> Inst {
         (Class::Global, Some(address), ..) if !inst.srcs[2].is_none() => inst.srcs[0] = address.part(0, 1).into(),
         (Class::Buffer, _, Some(data), Some(result)) => inst.defs[0] = data.part(0, result.width).into(),
         _ if matches!(opcode, Opcode::VSwapB32 | Opcode::VSwapB16) => inst.defs = [inst.srcs[1], inst.srcs[0]],
+        // LLVM's assembler counts a named VCC apart from the one that these always read.
+        _ if inst.srcs[3].reg() == Some(target.vcc()) && inst.srcs[..3].contains(&Reg::VCC_LO.into()) => {
+            return operands(rng, target, opcode);
+        }
         _ => {}
     }
     inst

@@ -1,0 +1,100 @@
+//! Up to gfx9, some results need a number of other instructions, or wait states, before they can be used.
+
+use super::{Event, Family, Remedy, Rule, absorb_all};
+use crate::{Class, Generation, Opcode, RegSet, Select};
+
+/// In each array, index `n` holds what happened with `n` wait states since.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct Recent {
+    vector_writes: [RegSet; 5],
+    any_writes: [RegSet; 2],
+    wide_store_data: [RegSet; 2],
+    transcendental_writes: [RegSet; 1],
+    partial_writes: [RegSet; 1],
+}
+
+#[inline]
+fn keep_apart(remedy: &mut Remedy, rule: Rule, window: &[RegSet], regs: RegSet) {
+    if let Some(age) = window.iter().position(|set| set.meets(&regs)) {
+        remedy.because(rule).pause((window.len() - age) as u8);
+    }
+}
+
+#[inline]
+fn advance<const N: usize>(window: &mut [RegSet; N], latest: RegSet) {
+    window.copy_within(..N - 1, 1);
+    window[0] = latest;
+}
+
+impl Recent {
+    fn check_gfx942(&self, event: &Event<'_>, remedy: &mut Remedy) {
+        let (reads, written) = (*event.reads, &self.vector_writes);
+        if event.class != Class::Transcendental {
+            keep_apart(remedy, Rule::TranscendentalResult, &self.transcendental_writes, reads);
+        }
+        keep_apart(remedy, Rule::PartialResult, &self.partial_writes, reads | *event.writes);
+        keep_apart(remedy, Rule::VectorReadsScalar, &written[..2], reads - RegSet::VGPRS);
+        let opcode = event.inst.opcode;
+        if matches!(opcode, Opcode::VReadlaneB32 | Opcode::VReadfirstlaneB32 | Opcode::VWritelaneB32) {
+            keep_apart(remedy, Rule::LaneAfterWrite, &written[..4], RegSet::EXEC);
+            if opcode != Opcode::VWritelaneB32 {
+                keep_apart(remedy, Rule::LaneAfterWrite, &written[..1], reads & RegSet::VGPRS);
+            }
+        }
+    }
+
+    fn pass_one(&mut self, event: &Event<'_>) {
+        let (inst, when) = (event.inst, |holds: bool| if holds { *event.writes } else { RegSet::EMPTY });
+        let has_scalar_offset = inst.srcs[3].reg().is_some();
+        let data = inst.srcs[1].reg().filter(|data| event.class.is_vmem() && data.width > 2 && !has_scalar_offset);
+        let partial = inst.mods.op_sel & 8 != 0 || inst.mods.sdwa.is_some_and(|sdwa| sdwa.dst != Select::Dword);
+        advance(&mut self.vector_writes, when(event.class.is_valu()));
+        advance(&mut self.any_writes, *event.writes);
+        advance(&mut self.wide_store_data, data.map_or(RegSet::EMPTY, RegSet::of));
+        advance(&mut self.transcendental_writes, when(event.class == Class::Transcendental));
+        advance(&mut self.partial_writes, when(partial) & RegSet::VGPRS);
+    }
+}
+
+impl Family for Recent {
+    fn check(&self, event: &Event<'_>, remedy: &mut Remedy) {
+        let (inst, written) = (event.inst, &self.vector_writes);
+        if event.class.is_vmem() {
+            keep_apart(remedy, Rule::MemoryReadsScalar, written, (*event.reads - RegSet::VGPRS) | RegSet::EXEC);
+        }
+        if !event.class.is_valu() {
+            return;
+        }
+        if inst.mods.dpp.is_some() {
+            keep_apart(remedy, Rule::DppReadsVector, &self.any_writes, *event.reads & RegSet::VGPRS);
+            keep_apart(remedy, Rule::DppAfterExec, written, RegSet::EXEC);
+        }
+        match (inst.opcode, inst.srcs[1].reg()) {
+            (Opcode::VDivFmasF32 | Opcode::VDivFmasF64, _) => {
+                keep_apart(remedy, Rule::DivisionReadsVcc, &written[..4], RegSet::VCC);
+            }
+            (Opcode::VReadlaneB32 | Opcode::VWritelaneB32, Some(lane)) => {
+                keep_apart(remedy, Rule::LaneSelect, &written[..4], RegSet::of(lane));
+            }
+            _ => {}
+        }
+        let gfx942 = event.target.generation() == Generation::Gfx942;
+        keep_apart(remedy, Rule::WideStoreData, &self.wide_store_data[..1 + usize::from(gfx942)], *event.writes);
+        if gfx942 {
+            self.check_gfx942(event, remedy);
+        }
+    }
+
+    fn step(&mut self, event: &Event<'_>) {
+        let wait_states = if event.inst.opcode == Opcode::SNop { 1 + (event.immediate() & 7) } else { 1 };
+        (0..wait_states).for_each(|_| self.pass_one(event));
+    }
+
+    fn join(&mut self, other: &Recent) -> bool {
+        absorb_all(&mut self.vector_writes, &other.vector_writes)
+            | absorb_all(&mut self.any_writes, &other.any_writes)
+            | absorb_all(&mut self.wide_store_data, &other.wide_store_data)
+            | absorb_all(&mut self.transcendental_writes, &other.transcendental_writes)
+            | absorb_all(&mut self.partial_writes, &other.partial_writes)
+    }
+}
