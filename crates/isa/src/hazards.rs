@@ -14,7 +14,7 @@ use std::fmt;
 use crate::{Class, Generation, Inst, Opcode, Reg, RegSet, Target, Traits, Uses};
 
 /// Compilers differ on how far some rules reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reading {
     /// What both LLVM and Mesa avoid: the standard to hold any compiler's code to.
     Narrow,
@@ -179,7 +179,7 @@ fn absorb_all(sets: &mut [RegSet], others: &[RegSet]) -> bool {
 }
 
 /// Whether `v_cmpx` was the last vector instruction.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct AfterCompare(bool);
 
 impl Family for AfterCompare {
@@ -207,7 +207,7 @@ impl Family for AfterCompare {
 macro_rules! families {
     ($target:ident; $($name:ident: $family:ty = $applies:expr,)*) => {
         /// The hazards that are open at a point of a kernel.
-        #[derive(Clone, PartialEq, Eq)]
+        #[derive(Clone, PartialEq, Eq, Hash)]
         pub struct Hazards {
             target: Target,
             reading: Reading,

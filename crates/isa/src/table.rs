@@ -1105,9 +1105,18 @@ table! {
     DsAndB32 "ds_and_b32" Shared [] [v(U32), v(U32)] => Atomic(And, U32) {Gfx7 Ds 9}
     DsOrB32 "ds_or_b32" Shared [] [v(U32), v(U32)] => Atomic(Or, U32) {Gfx7 Ds 10}
     DsXorB32 "ds_xor_b32" Shared [] [v(U32), v(U32)] => Atomic(Xor, U32) {Gfx7 Ds 11}
+    DsStoreB32 "ds_write_b32" Shared [] [v(U32), v(U32)] => Store(U32) {Gfx7 Ds 13, Gfx11 Ds 13 as "ds_store_b32"}
+    DsStore2B32 "ds_write2_b32" Shared [] [v(U32), v(U32), v(U32)] => StorePair(U32, 1)
+        {Gfx7 Ds 14, Gfx11 Ds 14 as "ds_store_2addr_b32"}
+    DsStore2St64B32 "ds_write2st64_b32" Shared [] [v(U32), v(U32), v(U32)] => StorePair(U32, 64)
+        {Gfx7 Ds 15, Gfx11 Ds 15 as "ds_store_2addr_stride64_b32"}
+    DsCmpstoreB32 "ds_cmpst_b32" Shared [] [v(U32), v(U32), v(U32)] => Atomic(CompareSwap, U32)
+        {Gfx7 Ds 16, Gfx11 Ds 16 as "ds_cmpstore_b32"}
     DsMinF32 "ds_min_f32" Shared [] [v(U32), v(F32)] => Atomic(Min, F32) {Gfx7 Ds 18, Gfx12 Ds 18 as "ds_min_num_f32"}
     DsMaxF32 "ds_max_f32" Shared [] [v(U32), v(F32)] => Atomic(Max, F32) {Gfx7 Ds 19, Gfx12 Ds 19 as "ds_max_num_f32"}
     DsAddF32 "ds_add_f32" Shared [] [v(U32), v(F32)] => Atomic(Add, F32) {Gfx8 Ds 21}
+    DsStoreB8 "ds_write_b8" Shared [] [v(U32), v(U32)] => Store(U8) {Gfx7 Ds 30, Gfx11 Ds 30 as "ds_store_b8"}
+    DsStoreB16 "ds_write_b16" Shared [] [v(U32), v(U32)] => Store(U16) {Gfx7 Ds 31, Gfx11 Ds 31 as "ds_store_b16"}
     DsAddRtnU32 "ds_add_rtn_u32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Add, U32) {Gfx7 Ds 32}
     DsSubRtnU32 "ds_sub_rtn_u32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Sub, U32) {Gfx7 Ds 33}
     DsIncRtnU32 "ds_inc_rtn_u32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Inc, U32) {Gfx7 Ds 35}
@@ -1119,6 +1128,14 @@ table! {
     DsAndRtnB32 "ds_and_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(And, U32) {Gfx7 Ds 41}
     DsOrRtnB32 "ds_or_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Or, U32) {Gfx7 Ds 42}
     DsXorRtnB32 "ds_xor_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Xor, U32) {Gfx7 Ds 43}
+    DsStorexchgRtnB32 "ds_wrxchg_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Swap, U32)
+        {Gfx7 Ds 45, Gfx11 Ds 45 as "ds_storexchg_rtn_b32"}
+    DsStorexchg2RtnB32 "ds_wrxchg2_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Storexchg2, U32)
+        {Gfx7 Ds 46, Gfx11 Gone}
+    DsStorexchg2st64RtnB32 "ds_wrxchg2st64_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Storexchg2st64, U32)
+        {Gfx7 Ds 47, Gfx11 Gone}
+    DsCmpstoreRtnB32 "ds_cmpst_rtn_b32" Shared [v(U32)] [v(U32), v(U32), v(U32)] => Atomic(CompareSwap, U32)
+        {Gfx7 Ds 48, Gfx11 Ds 48 as "ds_cmpstore_rtn_b32"}
     DsMinRtnF32 "ds_min_rtn_f32" Shared [v(F32)] [v(U32), v(F32)] => Atomic(Min, F32)
         {Gfx7 Ds 50, Gfx12 Ds 50 as "ds_min_num_rtn_f32"}
     DsMaxRtnF32 "ds_max_rtn_f32" Shared [v(F32)] [v(U32), v(F32)] => Atomic(Max, F32)
@@ -1148,8 +1165,19 @@ table! {
     DsAndB64 "ds_and_b64" Shared [] [v(U32), v(U64)] => Atomic(And, U64) {Gfx7 Ds 73}
     DsOrB64 "ds_or_b64" Shared [] [v(U32), v(U64)] => Atomic(Or, U64) {Gfx7 Ds 74}
     DsXorB64 "ds_xor_b64" Shared [] [v(U32), v(U64)] => Atomic(Xor, U64) {Gfx7 Ds 75}
+    DsStoreB64 "ds_write_b64" Shared [] [v(U32), v(U64)] => Store(U64) {Gfx7 Ds 77, Gfx11 Ds 77 as "ds_store_b64"}
+    DsStore2B64 "ds_write2_b64" Shared [] [v(U32), v(U64), v(U64)] => StorePair(U64, 1)
+        {Gfx7 Ds 78, Gfx11 Ds 78 as "ds_store_2addr_b64"}
+    DsStore2St64B64 "ds_write2st64_b64" Shared [] [v(U32), v(U64), v(U64)] => StorePair(U64, 64)
+        {Gfx7 Ds 79, Gfx11 Ds 79 as "ds_store_2addr_stride64_b64"}
+    DsCmpstoreB64 "ds_cmpst_b64" Shared [] [v(U32), v(U64), v(U64)] => Atomic(CompareSwap, U64)
+        {Gfx7 Ds 80, Gfx11 Ds 80 as "ds_cmpstore_b64"}
     DsMinF64 "ds_min_f64" Shared [] [v(U32), v(F64)] => Atomic(Min, F64) {Gfx7 Ds 82, Gfx12 Ds 82 as "ds_min_num_f64"}
     DsMaxF64 "ds_max_f64" Shared [] [v(U32), v(F64)] => Atomic(Max, F64) {Gfx7 Ds 83, Gfx12 Ds 83 as "ds_max_num_f64"}
+    DsStoreB8D16Hi "ds_write_b8_d16_hi" Shared [] [v(U32), v(U32)] => StoreHigh(U8)
+        {Gfx9 Ds 84, Gfx10 Ds 160, Gfx11 Ds 160 as "ds_store_b8_d16_hi"}
+    DsStoreB16D16Hi "ds_write_b16_d16_hi" Shared [] [v(U32), v(U32)] => StoreHigh(U16)
+        {Gfx9 Ds 85, Gfx10 Ds 161, Gfx11 Ds 161 as "ds_store_b16_d16_hi"}
     DsLoadU8D16 "ds_read_u8_d16" Shared [v(U32)] [v(U32)] => LoadLow(U8)
         {Gfx9 Ds 86, Gfx10 Ds 162, Gfx11 Ds 162 as "ds_load_u8_d16"}
     DsLoadU8D16Hi "ds_read_u8_d16_hi" Shared [v(U32)] [v(U32)] => LoadHigh(U8)
@@ -1173,6 +1201,14 @@ table! {
     DsAndRtnB64 "ds_and_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(And, U64) {Gfx7 Ds 105}
     DsOrRtnB64 "ds_or_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(Or, U64) {Gfx7 Ds 106}
     DsXorRtnB64 "ds_xor_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(Xor, U64) {Gfx7 Ds 107}
+    DsStorexchgRtnB64 "ds_wrxchg_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(Swap, U64)
+        {Gfx7 Ds 109, Gfx11 Ds 109 as "ds_storexchg_rtn_b64"}
+    DsStorexchg2RtnB64 "ds_wrxchg2_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(Storexchg2, U64)
+        {Gfx7 Ds 110, Gfx11 Gone}
+    DsStorexchg2st64RtnB64 "ds_wrxchg2st64_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(Storexchg2st64, U64)
+        {Gfx7 Ds 111, Gfx11 Gone}
+    DsCmpstoreRtnB64 "ds_cmpst_rtn_b64" Shared [v(U64)] [v(U32), v(U64), v(U64)] => Atomic(CompareSwap, U64)
+        {Gfx7 Ds 112, Gfx11 Ds 112 as "ds_cmpstore_rtn_b64"}
     DsMinRtnF64 "ds_min_rtn_f64" Shared [v(F64)] [v(U32), v(F64)] => Atomic(Min, F64)
         {Gfx7 Ds 114, Gfx12 Ds 114 as "ds_min_num_rtn_f64"}
     DsMaxRtnF64 "ds_max_rtn_f64" Shared [v(F64)] [v(U32), v(F64)] => Atomic(Max, F64)
@@ -1182,6 +1218,9 @@ table! {
         {Gfx7 Ds 119, Gfx11 Ds 119 as "ds_load_2addr_b64"}
     DsLoad2St64B64 "ds_read2st64_b64" Shared [v(B128)] [v(U32)] => LoadPair(U64, 64)
         {Gfx7 Ds 120, Gfx11 Ds 120 as "ds_load_2addr_stride64_b64"}
+    DsStoreB96 "ds_write_b96" Shared [] [v(U32), v(B96)] => Store(B96) {Gfx7 Ds 222, Gfx11 Ds 222 as "ds_store_b96"}
+    DsStoreB128 "ds_write_b128" Shared [] [v(U32), v(B128)] => Store(B128)
+        {Gfx7 Ds 223, Gfx11 Ds 223 as "ds_store_b128"}
     DsLoadB96 "ds_read_b96" Shared [v(B96)] [v(U32)] => Load(B96) {Gfx7 Ds 254, Gfx11 Ds 254 as "ds_load_b96"}
     DsLoadB128 "ds_read_b128" Shared [v(B128)] [v(U32)] => Load(B128) {Gfx7 Ds 255, Gfx11 Ds 255 as "ds_load_b128"}
     DsAddF64 "ds_add_f64" Shared [] [v(U32), v(F64)] => Atomic(Add, F64) {Gfx90a Ds 92, Gfx10 Gone}
@@ -1234,6 +1273,8 @@ table! {
         {Gfx9 Flat 37, Gfx11 Flat 35 as "flat_load_d16_hi_b16"}
     FlatAtomicSwapB32 "flat_atomic_swap" Flat [v(U32)] [v(U64), v(U32)] => Atomic(Swap, U32)
         {Gfx7 Flat 48, Gfx8 Flat 64, Gfx10 Flat 48, Gfx11 Flat 51 as "flat_atomic_swap_b32"}
+    FlatAtomicCmpswapB32 "flat_atomic_cmpswap" Flat [v(U32)] [v(U64), v(U64)] => Atomic(CompareSwap, U32)
+        {Gfx7 Flat 49, Gfx8 Flat 65, Gfx10 Flat 49, Gfx11 Flat 52 as "flat_atomic_cmpswap_b32"}
     FlatAtomicAddU32 "flat_atomic_add" Flat [v(U32)] [v(U64), v(U32)] => Atomic(Add, U32)
         {Gfx7 Flat 50, Gfx8 Flat 66, Gfx10 Flat 50, Gfx11 Flat 53 as "flat_atomic_add_u32"}
     FlatAtomicSubU32 "flat_atomic_sub" Flat [v(U32)] [v(U64), v(U32)] => Atomic(Sub, U32)
@@ -1258,6 +1299,8 @@ table! {
         {Gfx7 Flat 61, Gfx8 Flat 76, Gfx10 Flat 61, Gfx11 Flat 64 as "flat_atomic_dec_u32"}
     FlatAtomicSwapB64 "flat_atomic_swap_x2" Flat [v(U64)] [v(U64), v(U64)] => Atomic(Swap, U64)
         {Gfx7 Flat 80, Gfx8 Flat 96, Gfx10 Flat 80, Gfx11 Flat 65 as "flat_atomic_swap_b64"}
+    FlatAtomicCmpswapB64 "flat_atomic_cmpswap_x2" Flat [v(U64)] [v(U64), v(B128)] => Atomic(CompareSwap, U64)
+        {Gfx7 Flat 81, Gfx8 Flat 97, Gfx10 Flat 81, Gfx11 Flat 66 as "flat_atomic_cmpswap_b64"}
     FlatAtomicAddU64 "flat_atomic_add_x2" Flat [v(U64)] [v(U64), v(U64)] => Atomic(Add, U64)
         {Gfx7 Flat 82, Gfx8 Flat 98, Gfx10 Flat 82, Gfx11 Flat 67 as "flat_atomic_add_u64"}
     FlatAtomicSubU64 "flat_atomic_sub_x2" Flat [v(U64)] [v(U64), v(U64)] => Atomic(Sub, U64)
@@ -1344,6 +1387,8 @@ table! {
         {Gfx9 Global 37, Gfx11 Global 35 as "global_load_d16_hi_b16"}
     GlobalAtomicSwapB32 "global_atomic_swap" Global [v(U32)] [v(U64), v(U32), s(U64)] => Atomic(Swap, U32)
         {Gfx9 Global 64, Gfx10 Global 48, Gfx11 Global 51 as "global_atomic_swap_b32"}
+    GlobalAtomicCmpswapB32 "global_atomic_cmpswap" Global [v(U32)] [v(U64), v(U64), s(U64)] => Atomic(CompareSwap, U32)
+        {Gfx9 Global 65, Gfx10 Global 49, Gfx11 Global 52 as "global_atomic_cmpswap_b32"}
     GlobalAtomicAddU32 "global_atomic_add" Global [v(U32)] [v(U64), v(U32), s(U64)] => Atomic(Add, U32)
         {Gfx9 Global 66, Gfx10 Global 50, Gfx11 Global 53 as "global_atomic_add_u32"}
     GlobalAtomicSubU32 "global_atomic_sub" Global [v(U32)] [v(U64), v(U32), s(U64)] => Atomic(Sub, U32)
@@ -1368,6 +1413,8 @@ table! {
         {Gfx9 Global 76, Gfx10 Global 61, Gfx11 Global 64 as "global_atomic_dec_u32"}
     GlobalAtomicSwapB64 "global_atomic_swap_x2" Global [v(U64)] [v(U64), v(U64), s(U64)] => Atomic(Swap, U64)
         {Gfx9 Global 96, Gfx10 Global 80, Gfx11 Global 65 as "global_atomic_swap_b64"}
+    GlobalAtomicCmpswapB64 "global_atomic_cmpswap_x2" Global [v(U64)] [v(U64), v(B128), s(U64)] => Atomic(CompareSwap, U64)
+        {Gfx9 Global 97, Gfx10 Global 81, Gfx11 Global 66 as "global_atomic_cmpswap_b64"}
     GlobalAtomicAddU64 "global_atomic_add_x2" Global [v(U64)] [v(U64), v(U64), s(U64)] => Atomic(Add, U64)
         {Gfx9 Global 98, Gfx10 Global 82, Gfx11 Global 67 as "global_atomic_add_u64"}
     GlobalAtomicSubU64 "global_atomic_sub_x2" Global [v(U64)] [v(U64), v(U64), s(U64)] => Atomic(Sub, U64)
@@ -1500,6 +1547,8 @@ table! {
     BufferWbinvl1Vol "buffer_wbinvl1_vol" Cache [] [] {Gfx7 Buffer 112, Gfx8 Buffer 63, Gfx942 Gone}
     BufferAtomicSwapB32 "buffer_atomic_swap" Buffer [v(U32)] [v(U32), v(U32), s(B128), s(U32)] => Atomic(Swap, U32)
         {Gfx7 Buffer 48, Gfx8 Buffer 64, Gfx10 Buffer 48, Gfx11 Buffer 51 as "buffer_atomic_swap_b32"}
+    BufferAtomicCmpswapB32 "buffer_atomic_cmpswap" Buffer [v(U32)] [v(U32), v(U64), s(B128), s(U32)] => Atomic(CompareSwap, U32)
+        {Gfx7 Buffer 49, Gfx8 Buffer 65, Gfx10 Buffer 49, Gfx11 Buffer 52 as "buffer_atomic_cmpswap_b32"}
     BufferAtomicAddU32 "buffer_atomic_add" Buffer [v(U32)] [v(U32), v(U32), s(B128), s(U32)] => Atomic(Add, U32)
         {Gfx7 Buffer 50, Gfx8 Buffer 66, Gfx10 Buffer 50, Gfx11 Buffer 53 as "buffer_atomic_add_u32"}
     BufferAtomicSubU32 "buffer_atomic_sub" Buffer [v(U32)] [v(U32), v(U32), s(B128), s(U32)] => Atomic(Sub, U32)
@@ -1524,6 +1573,8 @@ table! {
         {Gfx7 Buffer 61, Gfx8 Buffer 76, Gfx10 Buffer 61, Gfx11 Buffer 64 as "buffer_atomic_dec_u32"}
     BufferAtomicSwapB64 "buffer_atomic_swap_x2" Buffer [v(U64)] [v(U32), v(U64), s(B128), s(U32)] => Atomic(Swap, U64)
         {Gfx7 Buffer 80, Gfx8 Buffer 96, Gfx10 Buffer 80, Gfx11 Buffer 65 as "buffer_atomic_swap_b64"}
+    BufferAtomicCmpswapB64 "buffer_atomic_cmpswap_x2" Buffer [v(U64)] [v(U32), v(B128), s(B128), s(U32)] => Atomic(CompareSwap, U64)
+        {Gfx7 Buffer 81, Gfx8 Buffer 97, Gfx10 Buffer 81, Gfx11 Buffer 66 as "buffer_atomic_cmpswap_b64"}
     BufferAtomicAddU64 "buffer_atomic_add_x2" Buffer [v(U64)] [v(U32), v(U64), s(B128), s(U32)] => Atomic(Add, U64)
         {Gfx7 Buffer 82, Gfx8 Buffer 98, Gfx10 Buffer 82, Gfx11 Buffer 67 as "buffer_atomic_add_u64"}
     BufferAtomicSubU64 "buffer_atomic_sub_x2" Buffer [v(U64)] [v(U32), v(U64), s(B128), s(U32)] => Atomic(Sub, U64)

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 use crate::{Class, Inst, Reg, Target, Traits};
 
 /// Holds SGPRs, VCC, trap temporaries, M0, EXEC, SCC and VGPRs. Other registers are left out without a word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RegSet([u64; 6]);
 
 /// SCC takes the place of the null register.

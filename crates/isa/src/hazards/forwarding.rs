@@ -8,7 +8,7 @@ fn drains_results(event: &Event<'_>) -> bool {
 }
 
 /// A transcendental result is unsafe until six vector instructions, or two transcendental ones, have followed it.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Transcendental {
     /// The last two results, and how many more vector instructions each is unsafe for.
     results: [RegSet; 2],
@@ -49,7 +49,7 @@ impl Family for Transcendental {
 }
 
 /// In a wave of 64, an instruction may not read two fresh results that have a scalar write of EXEC between them.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Partial {
     /// Index `n` holds what was written with `n` vector instructions since.
     results: [RegSet; LATER_AGES + GAP],

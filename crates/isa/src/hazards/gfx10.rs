@@ -3,7 +3,7 @@
 use super::{Event, Family, Remedy, Rule, dependency, raise};
 use crate::{Class, Counter, Format, Opcode, RegSet, Type, Waits};
 
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Open {
     read_by_vector_memory: RegSet,
     read_by_scalar_load: RegSet,

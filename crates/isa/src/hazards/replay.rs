@@ -7,7 +7,7 @@ use crate::{Action, Class, RegSet};
 /// LLVM looks back over this many instructions.
 const NARROW_LENGTH: u8 = 5;
 
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Run {
     scalar: bool,
     vector: bool,

@@ -4,7 +4,7 @@
 use super::{Event, Family, Remedy, Rule, dependency};
 use crate::{Class, RegSet, Type};
 
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Watch {
     watched: RegSet,
     written_by_scalar: RegSet,

@@ -4,7 +4,7 @@ use super::{Event, Family, Remedy, Rule, absorb_all};
 use crate::{Class, Generation, Opcode, RegSet, Select};
 
 /// In each array, index `n` holds what happened with `n` wait states since.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Recent {
     vector_writes: [RegSet; 5],
     any_writes: [RegSet; 2],
