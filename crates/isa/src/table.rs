@@ -1130,10 +1130,6 @@ table! {
     DsXorRtnB32 "ds_xor_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Xor, U32) {Gfx7 Ds 43}
     DsStorexchgRtnB32 "ds_wrxchg_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Swap, U32)
         {Gfx7 Ds 45, Gfx11 Ds 45 as "ds_storexchg_rtn_b32"}
-    DsStorexchg2RtnB32 "ds_wrxchg2_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Storexchg2, U32)
-        {Gfx7 Ds 46, Gfx11 Gone}
-    DsStorexchg2st64RtnB32 "ds_wrxchg2st64_rtn_b32" Shared [v(U32)] [v(U32), v(U32)] => Atomic(Storexchg2st64, U32)
-        {Gfx7 Ds 47, Gfx11 Gone}
     DsCmpstoreRtnB32 "ds_cmpst_rtn_b32" Shared [v(U32)] [v(U32), v(U32), v(U32)] => Atomic(CompareSwap, U32)
         {Gfx7 Ds 48, Gfx11 Ds 48 as "ds_cmpstore_rtn_b32"}
     DsMinRtnF32 "ds_min_rtn_f32" Shared [v(F32)] [v(U32), v(F32)] => Atomic(Min, F32)
@@ -1203,10 +1199,6 @@ table! {
     DsXorRtnB64 "ds_xor_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(Xor, U64) {Gfx7 Ds 107}
     DsStorexchgRtnB64 "ds_wrxchg_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(Swap, U64)
         {Gfx7 Ds 109, Gfx11 Ds 109 as "ds_storexchg_rtn_b64"}
-    DsStorexchg2RtnB64 "ds_wrxchg2_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(Storexchg2, U64)
-        {Gfx7 Ds 110, Gfx11 Gone}
-    DsStorexchg2st64RtnB64 "ds_wrxchg2st64_rtn_b64" Shared [v(U64)] [v(U32), v(U64)] => Atomic(Storexchg2st64, U64)
-        {Gfx7 Ds 111, Gfx11 Gone}
     DsCmpstoreRtnB64 "ds_cmpst_rtn_b64" Shared [v(U64)] [v(U32), v(U64), v(U64)] => Atomic(CompareSwap, U64)
         {Gfx7 Ds 112, Gfx11 Ds 112 as "ds_cmpstore_rtn_b64"}
     DsMinRtnF64 "ds_min_rtn_f64" Shared [v(F64)] [v(U32), v(F64)] => Atomic(Min, F64)
