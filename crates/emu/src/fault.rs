@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gk_isa::Reg;
+use gk_isa::{Reg, Rule};
 use gk_launch::Thread;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub enum FaultKind {
     PendingAtBarrier {
         access: u32,
     },
-    Hazard(String),
+    Hazard(Rule),
     Undefined {
         reg: Reg,
         sink: Sink,

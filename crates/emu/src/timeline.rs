@@ -6,10 +6,14 @@
 
 mod costs;
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use gk_isa::{Action, Class, Counter, Decoded, Inst, Opcode, Pending, Reg, Target, Traits, Waits};
+use gk_isa::{
+    Action, Class, Counter, Decoded, Hazards, Inst, Opcode, Pending, Reading, Reg, RegSet, Target, Uses, Waits,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 pub(crate) use costs::TAKEN_BRANCH_CYCLES;
 
@@ -58,12 +62,21 @@ struct InFlight {
     due: u32,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Timeline {
+    /// The offset of the last instruction.
+    after: u32,
+    hazards: Hazards,
     /// Oldest first.
     in_flight: Vec<InFlight>,
     /// Results of arithmetic that are not ready yet, and when they will be.
-    busy: Vec<(Reg, u32)>,
+    busy: Vec<(RegSet, u32)>,
+}
+
+impl Hash for Timeline {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.after, &self.in_flight).hash(state);
+    }
 }
 
 struct Transition {
@@ -83,7 +96,8 @@ pub(crate) struct Timelines {
 
 impl Timelines {
     pub(crate) fn new(target: Target, has_several_waves: bool) -> Self {
-        let initial = Rc::new(Timeline { in_flight: Vec::new(), busy: Vec::new() });
+        let hazards = Hazards::new(target, Reading::Narrow);
+        let initial = Rc::new(Timeline { after: 0, hazards, in_flight: Vec::new(), busy: Vec::new() });
         Timelines {
             target,
             has_several_waves,
@@ -118,7 +132,7 @@ impl Timelines {
     }
 
     fn work_out(&self, from: &Timeline, run: &Run) -> Result<(Timeline, u64), Located> {
-        let mut clock = Clock { target: self.target, now: 0, state: from.clone() };
+        let mut clock = Clock { target: self.target, now: 0, state: Timeline { after: run.last, ..from.clone() } };
         for (decoded, offset) in &run.insts {
             let checked = if self.has_several_waves { clock.check_barrier(&decoded.inst) } else { Ok(()) };
             checked.and_then(|()| clock.issue(decoded, *offset)).map_err(|kind| (kind.into(), *offset))?;
@@ -156,12 +170,19 @@ impl Clock {
     }
 
     fn issue(&mut self, decoded: &Decoded, offset: u32) -> Result<(), FaultKind> {
-        for inst in halves(decoded) {
-            self.check_awaited(inst)?;
-            let awaited =
-                self.state.busy.iter().filter(|(busy, _)| reads(self.target, inst).any(|reg| reg.overlaps(*busy)));
+        let uses: SmallVec<[_; 2]> = halves(decoded).map(|inst| (inst, Uses::of(self.target, inst))).collect();
+        for (inst, uses) in &uses {
+            self.check_awaited(inst, uses)?;
+            if let Some(rule) = self.state.hazards.check(inst, uses).rule {
+                return Err(FaultKind::Hazard(rule));
+            }
+            let class = inst.opcode.class();
+            let is_vector = class.is_valu() || class.is_vmem() || class == Class::Shared;
+            let reads = if is_vector { uses.reads | RegSet::EXEC } else { uses.reads };
+            let awaited = self.state.busy.iter().filter(|(results, _)| results.meets(&reads));
             self.now = awaited.fold(self.now, |now, &(_, ready)| now.max(ready));
         }
+        uses.iter().for_each(|(inst, uses)| self.state.hazards.step(inst, uses));
         let (inst, start) = (&decoded.inst, self.now);
         let cost = costs::of(self.target, inst);
         self.now += cost.issue;
@@ -183,22 +204,20 @@ impl Clock {
                 self.retire(queue, queue.counter(self.target).limit(self.target));
             }
         } else {
-            let results = halves(decoded).flat_map(|inst| writes(self.target, inst));
-            self.state.busy.extend(results.map(|reg| (reg, start + cost.latency)));
+            self.state.busy.extend(uses.iter().map(|(_, uses)| (uses.writes, start + cost.latency)));
         }
         self.state.busy.retain(|&(_, ready)| ready > self.now);
         Ok(())
     }
 
-    fn check_awaited(&self, inst: &Inst) -> Result<(), FaultKind> {
+    fn check_awaited(&self, inst: &Inst, uses: &Uses) -> Result<(), FaultKind> {
         let queue = self.queue(inst);
         for access in &self.state.in_flight {
-            let Some(loaded) = access.result else { continue };
+            let Some(reg) = access.result else { continue };
             // A later load of the same queue lands later, except where results return out of order.
             let lands_later = queue == Some(access.queue)
                 && (access.queue == Queue::Shared || (access.queue == Queue::Loads && self.target.major() < 12));
-            let mut touched = reads(self.target, inst).chain(writes(self.target, inst).filter(|_| !lands_later));
-            if let Some(reg) = touched.find(|reg| reg.overlaps(loaded)) {
+            if RegSet::of(reg).meets(&if lands_later { uses.reads } else { uses.all() }) {
                 return Err(FaultKind::NotAwaited { reg, load: access.offset });
             }
         }
@@ -223,28 +242,4 @@ impl Clock {
             self.now = self.now.max(access.due);
         }
     }
-}
-
-fn reads(target: Target, inst: &Inst) -> impl Iterator<Item = Reg> {
-    let info = inst.opcode.info();
-    let uses_exec =
-        info.has(Traits::READS_EXEC) || info.class.is_valu() || info.class.is_vmem() || info.class == Class::Shared;
-    let uses_m0 = info.has(Traits::READS_M0) || (info.class == Class::Shared && target.shared_needs_m0());
-    let implicit = [
-        (uses_exec, Reg::EXEC),
-        (uses_m0, Reg::M0),
-        (info.has(Traits::READS_SCC), Reg::SCC),
-        (info.has(Traits::READS_VCC), target.vcc()),
-    ];
-    with_implicit(&inst.srcs, implicit)
-}
-
-fn writes(target: Target, inst: &Inst) -> impl Iterator<Item = Reg> {
-    let implicit = [(Traits::WRITES_EXEC, target.exec()), (Traits::WRITES_M0, Reg::M0), (Traits::WRITES_SCC, Reg::SCC)];
-    with_implicit(&inst.defs, implicit.map(|(wanted, reg)| (inst.opcode.info().has(wanted), reg)))
-}
-
-fn with_implicit<const N: usize>(named: &[gk_isa::Operand], implicit: [(bool, Reg); N]) -> impl Iterator<Item = Reg> {
-    let named = named.iter().filter_map(|operand| operand.reg()).filter(|reg| reg.number != Reg::NULL.number);
-    named.chain(implicit.into_iter().filter_map(|(used, reg)| used.then_some(reg)))
 }
