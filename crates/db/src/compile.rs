@@ -110,21 +110,3 @@ fn optimizer_options(options: Options) -> gk_opt::Options {
     };
     gk_opt::Options { machine, atomics: options.atomics, expand, remarks: false }
 }
-
-// Refuses AMD targets until the assembler exists.
-mod gk_assemble {
-    #[derive(Clone, Debug, PartialEq, Eq)]
-    pub struct Assembled {
-        pub kernel: gk_codeobject::Kernel,
-    }
-
-    impl Assembled {
-        pub fn origin_at(&self, _: u32) -> Option<u32> {
-            None
-        }
-    }
-
-    pub fn assemble(_: gk_isa::Target, _: ::gk_assemble::Program) -> Result<Assembled, &'static str> {
-        Err("there is no assembler yet")
-    }
-}
