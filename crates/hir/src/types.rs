@@ -157,7 +157,9 @@ impl Scalars {
 impl fmt::Display for Scalars {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = self.iter().count();
-        for (index, scalar) in Scalar::ALL.iter().filter(|&&scalar| self.contains(scalar)).enumerate() {
+        let members =
+            [Self::ANY_INTEGER, Self::ANY_FLOAT, Self::BOOL].into_iter().flat_map(|class| self.and(class).iter());
+        for (index, scalar) in members.enumerate() {
             let separator = if index + 1 == count { " or " } else { ", " };
             write!(f, "{}`{scalar}`", if index == 0 { "" } else { separator })?;
         }

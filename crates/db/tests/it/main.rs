@@ -1,6 +1,9 @@
 //! The front end, from text to SSA.
 
 mod goldens;
+mod incremental;
+mod limits;
+mod meaning;
 
 use std::path::{Path, PathBuf};
 

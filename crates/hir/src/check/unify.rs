@@ -233,6 +233,9 @@ impl Checker<'_> {
             (Node::Literal(Literal::Integer { magnitude, negative, .. }), _) if Scalars::ANY_FLOAT.contains(to) => {
                 format!("write `{}{magnitude}.0`", if negative { "-" } else { "" })
             }
+            (Node::Literal(Literal::Integer { negative: true, .. }), _) if is_open => {
+                format!("`{to}` has no negative values; the one with all bits set is `{to}::MAX`")
+            }
             (Node::Binary { .. }, _) if is_open && Scalars::STORAGE.contains(to) => STORAGE_HELP.to_owned(),
             _ => format!("there are no implicit conversions: write `as {to}`"),
         }

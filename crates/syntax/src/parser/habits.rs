@@ -28,9 +28,9 @@ pub(super) fn report_token(p: &mut Parser<'_>) -> bool {
     true
 }
 
-/// Reports the text here, if it starts an item of another language.
-pub(super) fn report_item(p: &mut Parser<'_>) -> bool {
-    let (message, help) = match p.current_text() {
+/// The message and the help for a word that starts an item of another language.
+fn foreign_item(word: &str) -> Option<(&'static str, &'static str)> {
+    Some(match word {
         "__global__" | "__kernel" | "void" | "extern" => ("this is not how gk declares a kernel", KERNEL),
         "__device__" | "inline" | "static" => {
             ("this is not how gk declares a function", "write `fn name(x: f32) -> f32 { .. }`")
@@ -39,10 +39,17 @@ pub(super) fn report_item(p: &mut Parser<'_>) -> bool {
         "@" => ("gk has no `@` attributes", "write `#[group_size(64)] kernel name(data: &mut [f32]) { .. }`"),
         "var" | "shared" | "__shared__" | "let" => ("gk has no global variables", SHARED),
         "pub" => ("gk has no `pub`", "leave it out: every kernel is exported"),
-        _ => return false,
-    };
-    report(p, message, help);
-    true
+        _ => return None,
+    })
+}
+
+/// Whether such an item starts here, at the left margin.
+pub(super) fn at_item(p: &Parser<'_>) -> bool {
+    p.text[..p.range().start().into()].ends_with('\n') && foreign_item(p.current_text()).is_some()
+}
+
+pub(super) fn report_item(p: &mut Parser<'_>) -> bool {
+    foreign_item(p.current_text()).map(|(message, help)| report(p, message, help)).is_some()
 }
 
 /// Whether the next token is the same as the current one, and touches it.

@@ -7,6 +7,7 @@ use crate::{Code, Diagnostic};
 
 pub(super) fn chunk(p: &mut Parser<'_>) {
     while !p.at(Eof) {
+        p.recovering &= !(matches!(p.current, ConstKw | FnKw | KernelKw) || habits::at_item(p));
         match p.current {
             ConstKw => constant(p),
             FnKw | KernelKw => function(p),
@@ -27,7 +28,7 @@ fn stray_text(p: &mut Parser<'_>) {
     let at_function = |p: &Parser<'_>| matches!(p.current, FnKw | KernelKw) && p.nth(1) == Ident;
     let at_item =
         |p: &Parser<'_>| matches!((p.current, p.nth(1), p.nth(2)), (ConstKw, Ident, Colon) | (Pound, LBracket, _));
-    while !(p.at(Eof) || at_function(p) || at_item(p)) {
+    while !(p.at(Eof) || at_function(p) || at_item(p) || habits::at_item(p)) {
         p.bump();
     }
     p.finish(mark, Skipped);
