@@ -5,12 +5,13 @@
 //!
 //! `generator` holds the state, and `expressions`, `control`, `memory` and `atomics` each write one kind of code. All
 //! of their decisions go through `choices`, which records them as a tree. [`Kernel::shrink`] prunes that tree and
-//! generates again, so a shrunk kernel keeps the same promises.
+//! generates again, so a shrunk kernel keeps the same promises. `edges` writes fixed kernels that cover each operation.
 
 mod atomics;
 mod choices;
 mod control;
 mod data;
+mod edges;
 mod expressions;
 mod generator;
 pub mod graphs;
@@ -19,4 +20,5 @@ mod memory;
 mod shrink;
 pub mod tools;
 
+pub use edges::edge_cases;
 pub use kernel::{Kernel, Mismatch};

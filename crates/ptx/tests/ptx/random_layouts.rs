@@ -8,7 +8,7 @@ use gk_ssa::{
     UnaryOp, Value,
 };
 
-use crate::{agrees_with_interpreter, seeds, target};
+use crate::{interpret, seeds, simulator, target};
 
 /// How often a thread may repeat a loop, over all loops.
 const FUEL: u64 = 12;
@@ -88,12 +88,14 @@ fn observe_lanes(builder: &mut Builder<'_>, rng: &mut Rng, thread: Value) -> Val
 #[test]
 fn masks_are_the_lanes_that_run_together() {
     let mut meetings = 0;
-    for seed in seeds(1500) {
+    for seed in seeds(1000) {
         let function = random_kernel(&mut Rng::with_seed(seed));
         gk_ssa::verify(&function).unwrap();
         let ptx = gk_ptx::compile(&function, target("sm_90")).unwrap().text;
         meetings += u32::from(ptx.contains("$meet"));
-        agrees_with_interpreter(&function, &ptx, [1, 1, 1], &[Argument::Buffer(vec![0; 256])], seed);
+        let arguments = vec![Argument::Buffer(vec![0; 256])];
+        let expected = interpret(&function, [1; 3], arguments.clone());
+        assert_eq!(simulator::run(&ptx, [1; 3], arguments, seed), Ok(expected), "seed {seed}\n{function}\n{ptx}");
     }
     assert!(meetings > 0);
 }

@@ -18,7 +18,7 @@ const BUFFER_SHIFT: u32 = 40;
 const GARBAGE: u8 = 0xa5;
 const TURNS_PER_GROUP: u32 = 5_000_000;
 
-pub fn run(ptx: &str, groups: [u32; 3], arguments: &mut [Argument], seed: u64) -> Result<(), String> {
+pub fn run(ptx: &str, groups: [u32; 3], mut arguments: Vec<Argument>, seed: u64) -> Result<Vec<Argument>, String> {
     let program = parse::parse(ptx);
     let mut rng = Rng::with_seed(seed);
     let arrays = |shared| {
@@ -30,9 +30,10 @@ pub fn run(ptx: &str, groups: [u32; 3], arguments: &mut [Argument], seed: u64) -
     for index in 0..groups.iter().product::<u32>() {
         let threads = vec![thread.clone(); program.group_size.iter().product::<u32>() as usize];
         let (id, ready) = (coordinates(index.into(), groups), (0..threads.len()).collect());
+        let arguments = &mut arguments;
         Group { program: &program, arguments, groups, id, shared: arrays(true), threads, ready }.run(&mut rng)?;
     }
-    Ok(())
+    Ok(arguments)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
