@@ -42,3 +42,7 @@ pub use simulate::Outcome;
 pub fn compile(text: &str, options: &Options) -> Result<Module, Errors> {
     Program::new(text).compile(options)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -161,12 +161,9 @@ impl Args {
         }
         if self.stats {
             let Stats { instructions, cycles, global_atomics, shared_atomics, vgprs, sgprs } = stats;
-            let counts = serde_json::json!({
-                "instructions": instructions, "cycles": cycles,
-                "global_atomics": global_atomics, "shared_atomics": shared_atomics,
-                "vgprs": vgprs, "sgprs": sgprs,
-            });
-            _ = writeln!(text, "{counts}");
+            _ = write!(text, r#"{{"instructions":{instructions},"cycles":{cycles},"#);
+            _ = write!(text, r#""global_atomics":{global_atomics},"shared_atomics":{shared_atomics},"#);
+            _ = writeln!(text, r#""vgprs":{vgprs},"sgprs":{sgprs}}}"#);
         }
         files::print(text)
     }
