@@ -4,6 +4,7 @@ use std::path::Path;
 
 use clap::Parser;
 
+mod bench;
 mod codegen;
 mod package;
 
@@ -11,6 +12,8 @@ mod package;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Measure compile time and generated code, beside clang and ACO
+    Bench(bench::Args),
     /// Generate the syntax kinds and the typed syntax tree from the grammar
     Codegen(codegen::Args),
     /// Install gk from git and from its packages, and run an example with each
@@ -19,6 +22,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(args) => args.run(),
         Task::Codegen(args) => args.run(),
         Task::Package(args) => args.run(),
     }

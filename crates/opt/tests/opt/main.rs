@@ -1,6 +1,7 @@
 //! Holds optimized functions against the originals, in the interpreter.
 
 mod expressions;
+mod generated;
 mod goldens;
 mod operations;
 mod values;
