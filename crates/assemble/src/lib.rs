@@ -92,7 +92,7 @@ pub fn assemble(target: Target, program: Program) -> Result<Assembled, Error> {
         }
     };
     let numbered_sgprs = used.sgpr_count().max(inputs.entry(target).sgprs);
-    let sgprs = target.fixed_sgprs().unwrap_or(numbered_sgprs + target.extra_sgprs(true, inputs.flat_scratch_init));
+    let sgprs = target.fixed_sgprs().unwrap_or(numbered_sgprs + target.extra_sgprs(inputs.flat_scratch_init));
     let kernel = Kernel {
         name,
         code: words,

@@ -93,7 +93,7 @@ fn descriptor(f: &mut Formatter<'_>, target: Target, kernel: &Kernel) -> fmt::Re
         ("system_sgpr_workgroup_id_z", 1, raw.is_set(GROUP_IDS[2])),
         ("system_vgpr_workitem_id", raw.get(LAST_THREAD_AXIS), true),
         ("next_free_vgpr", kernel.vgprs, true),
-        ("next_free_sgpr", kernel.sgprs.saturating_sub(target.extra_sgprs(true, flat_scratch)), true),
+        ("next_free_sgpr", kernel.sgprs.saturating_sub(target.extra_sgprs(flat_scratch)), true),
         ("accum_offset", raw.matrix_offset(), target.has_unified_vgprs()),
         ("reserve_flat_scratch", flat_scratch.into(), !architected),
         ("float_denorm_mode_32", raw.get(F32_DENORMALS), true),

@@ -298,12 +298,12 @@ impl Target {
     }
 
     /// SGPRs that the hardware takes from a wave's allocation for VCC, replay and the base of flat scratch.
-    pub fn extra_sgprs(self, vcc: bool, flat_scratch: bool) -> u32 {
+    pub fn extra_sgprs(self, flat_scratch: bool) -> u32 {
         match self.major() {
             7 if flat_scratch => 4,
             8 | 9 if flat_scratch || self.has_architected_scratch() => 6,
             8 | 9 if self.may_replay() => 4,
-            _ => 2 * u32::from(vcc),
+            _ => 2,
         }
     }
 
