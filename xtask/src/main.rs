@@ -6,6 +6,7 @@ use clap::Parser;
 
 mod bench;
 mod codegen;
+mod gpu;
 mod package;
 
 /// Development tasks for gk.
@@ -16,6 +17,8 @@ enum Task {
     Bench(bench::Args),
     /// Generate the syntax kinds and the typed syntax tree from the grammar
     Codegen(codegen::Args),
+    /// Check results on a real GPU against the interpreter, then time kernels beside nvcc and CUB
+    Gpu(gpu::Args),
     /// Install gk from git and from its packages, and run an example with each
     Package(package::Args),
 }
@@ -24,6 +27,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(args) => args.run(),
         Task::Codegen(args) => args.run(),
+        Task::Gpu(args) => args.run(),
         Task::Package(args) => args.run(),
     }
 }

@@ -16,7 +16,7 @@
 //!
 //! A [`Program`] keeps its work between edits, and runs kernels without a GPU.
 //!
-//! The features `cli`, `lsp` and `gpu` are parts of the `gk` command. A library needs none of them, and should set
+//! The features `cli` and `lsp` are parts of the `gk` command. A library needs neither, and should set
 //! `default-features = false`.
 
 #![warn(missing_docs)]

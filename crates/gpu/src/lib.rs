@@ -13,7 +13,7 @@ use std::fmt;
 
 pub use run::{Entry, Parameter, median};
 
-use driver::{Driver, Handle};
+use driver::Driver;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Vendor {
@@ -113,14 +113,4 @@ impl Device {
         let driver = Driver::open(vendor, library)?;
         Ok(Device { name: driver.device_name()?, architecture: driver.architecture()?, driver })
     }
-
-    /// `image` is PTX text or a cubin for NVIDIA, and a code object for AMD.
-    pub fn load(&self, image: &[u8]) -> Result<Module<'_>, Error> {
-        Ok(Module { driver: &self.driver, handle: self.driver.load_module(image)? })
-    }
-}
-
-pub struct Module<'d> {
-    driver: &'d Driver,
-    handle: Handle<'d, driver::ModuleKind>,
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use gk_launch::{Argument, Launch};
 
 use crate::driver::{Handle, MemoryKind};
-use crate::{Error, Module};
+use crate::{Device, Error};
 
 /// How many timed runs are queued before the first is waited for. While the device has a backlog, the host's time to
 /// launch stays out of the figures.
@@ -29,20 +29,23 @@ pub struct Parameter {
     pub is_written: bool,
 }
 
-impl Module<'_> {
-    /// Runs the kernel, and leaves its results in the launch's buffers.
+impl Device {
+    /// Runs the kernel, and leaves its results in the launch's buffers. `image` is PTX text or a cubin for NVIDIA, and
+    /// a code object for AMD.
     ///
     /// With `repeat`, the first run only warms the device, and that many more are timed. Each starts from the same
     /// contents, so the results are those of one run.
     pub fn run(
         &self,
+        image: &[u8],
         entry: &Entry,
         launch: &mut Launch<'_>,
         repeat: Option<NonZeroU32>,
     ) -> Result<Vec<Duration>, Error> {
         assert_eq!(entry.parameters.len(), launch.arguments.len(), "each parameter takes one argument");
-        let driver = self.driver;
-        let kernel = driver.kernel(&self.handle, &entry.symbol)?;
+        let driver = &self.driver;
+        let module = driver.load_module(image)?;
+        let kernel = driver.kernel(&module, &entry.symbol)?;
         let mut block = Vec::new();
         let mut buffers = Vec::new();
         for (parameter, argument) in entry.parameters.iter().zip(launch.arguments.iter_mut()) {
@@ -90,7 +93,7 @@ impl Module<'_> {
             }
             original.into_iter().chain([device]).try_for_each(Handle::release)?;
         }
-        Ok(times)
+        module.release().map(|()| times)
     }
 
     fn upload(&self, contents: &[u8]) -> Result<Handle<'_, MemoryKind>, Error> {
@@ -99,11 +102,6 @@ impl Module<'_> {
             self.driver.upload(&memory, contents)?;
         }
         Ok(memory)
-    }
-
-    /// Dropping a module unloads it too, but cannot report a failure.
-    pub fn unload(self) -> Result<(), Error> {
-        self.handle.release()
     }
 }
 

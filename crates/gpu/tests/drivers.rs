@@ -55,10 +55,8 @@ impl Mock {
         let parameters = places.map(|(offset, size, is_written)| Parameter { offset, size, is_written }).into();
         let entry = Entry { symbol: symbol.to_owned(), group_size: [5, 6, 7], parameters };
         let mut arguments = [Argument::Scalar(5), words(data), Argument::Scalar(data.len() as u64)];
-        let device = self.open()?;
-        let module = device.load(b"image")?;
-        let times = module.run(&entry, &mut Launch::new([2, 3, 4], &mut arguments), NonZeroU32::new(repeat))?;
-        module.unload()?;
+        let mut launch = Launch::new([2, 3, 4], &mut arguments);
+        let times = self.open()?.run(b"image", &entry, &mut launch, NonZeroU32::new(repeat))?;
         Ok((arguments[1].clone(), times))
     }
 }
@@ -109,7 +107,8 @@ fn a_failure_of_any_call_is_named_and_leaks_nothing() {
 #[test]
 fn errors_say_what_the_driver_said() {
     let Some(cuda) = Mock::all().into_iter().next() else { return };
-    let rejected = cuda.open().unwrap().load(b"junk").err().unwrap();
+    let entry = Entry { symbol: "add".to_owned(), group_size: [1; 3], parameters: Vec::new() };
+    let rejected = cuda.open().unwrap().run(b"junk", &entry, &mut Launch::new([1; 3], &mut []), None).unwrap_err();
     assert_eq!(rejected.to_string(), "cuModuleLoadDataEx failed with INVALID_IMAGE (200)\nline 1: junk");
     let missing = cuda.add_five("subtract", &[1], 0).unwrap_err();
     assert_eq!(missing.to_string(), "cuModuleGetFunction failed with NOT_FOUND (500)");

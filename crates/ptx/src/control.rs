@@ -113,7 +113,7 @@ impl Emitter<'_> {
             Terminator::Return => self.writer.statement("ret"),
             Terminator::Jump(edge) => {
                 self.pass_mask(block, edge, None);
-                self.follow(block, edge, true);
+                self.jump(block, edge);
             }
             Terminator::Branch(condition, edges) => {
                 let condition = self.writer.condition(self.operands[*condition]);
@@ -122,10 +122,13 @@ impl Emitter<'_> {
                 for (edge, taken) in arms {
                     self.pass_mask(block, edge, is_divergent.then_some(taken));
                 }
-                if self.falls_through(block, arms[0].0) {
-                    arms.reverse();
-                }
-                self.branch(block, arms[0], arms[1].0);
+                // The first edge is prepared whether or not it is taken. That is harmless only for a forward edge,
+                // whose target's parameters are not yet live.
+                arms.sort_by_key(|(edge, _)| (!self.cfg.precedes(block, edge.target), self.falls_through(block, edge)));
+                let [(first, taken), (second, _)] = arms;
+                let label = self.prepare(block, first);
+                self.writer.statement(format_args!("@{taken} bra {label}"));
+                self.jump(block, second);
             }
             Terminator::Switch(..) => unreachable!("structured functions have no switches"),
         }
@@ -147,20 +150,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn branch(&mut self, block: Block, (edge, taken): (&Edge, Condition), other: &Edge) {
-        let label = self.label_of(block, edge);
-        if edge.args.is_empty() && !matches!(label, Label::Meeting(_)) {
-            self.writer.statement(format_args!("@{taken} bra {label}"));
-        } else {
-            let skip = format_args!("$else{}", self.cfg.position(block));
-            self.writer.statement(format_args!("@{} bra {skip}", !taken));
-            self.follow(block, edge, false);
-            self.writer.label(skip);
-        }
-        self.follow(block, other, true);
-    }
-
-    fn follow(&mut self, block: Block, edge: &Edge, is_last: bool) {
+    /// Sets the target's parameters, and the lane's destination if it must go through a meeting. Gives where to go.
+    fn prepare(&mut self, block: Block, edge: &Edge) -> Label {
         let function = self.function;
         let pairs = function[edge.target].params.iter().zip(&edge.args);
         let mut copies: SmallVec<[_; 8]> = pairs
@@ -179,7 +170,12 @@ impl Emitter<'_> {
             self.writer.assign(destination, Operand::word(self.cfg.position(edge.target) as u32));
             self.bound_through[function.layout[position]].push(edge.target);
         }
-        if !(is_last && self.falls_through(block, edge)) {
+        label
+    }
+
+    fn jump(&mut self, block: Block, edge: &Edge) {
+        let label = self.prepare(block, edge);
+        if !self.falls_through(block, edge) {
             self.writer.statement(format_args!("bra {label}"));
         }
     }

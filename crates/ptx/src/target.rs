@@ -11,14 +11,15 @@ pub(crate) const SHARED_BYTES_PER_GROUP: u32 = 48 << 10;
 pub(crate) const PRIVATE_BYTES_PER_THREAD: u32 = 512 << 10;
 pub(crate) const ARGUMENT_BYTES: u32 = 4 << 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A device runs the PTX of its own target, and of any lesser one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Target(&'static Architecture);
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Architecture {
-    name: &'static str,
     /// The compute capability: ten times the major number, plus the minor.
     capability: u32,
+    name: &'static str,
     /// The oldest PTX that names the architecture, so that the oldest driver for it can load the module.
     ptx_version: &'static str,
     /// What one multiprocessor holds at once, as are the next two.
@@ -58,7 +59,7 @@ impl Target {
         Target::ALL.iter().copied().find(|target| target.name() == name)
     }
 
-    /// The newest target that a device of this compute capability runs. A driver compiles PTX for any later device.
+    /// The newest target that a device of this compute capability runs.
     pub fn for_capability(major: u32, minor: u32) -> Option<Target> {
         Target::ALL.iter().copied().rfind(|target| target.0.capability <= major * 10 + minor)
     }

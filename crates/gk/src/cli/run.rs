@@ -1,17 +1,20 @@
 //! `gk run`
 //!
 //! `arguments` matches the `NAME=VALUE` words to parameters, with `number`, `array` and `npy` for the values. `source`
-//! runs a gk kernel, and `foreign` one from a code object. `simulation` holds the limits and the progress bar.
+//! runs a gk kernel, and `foreign` one from a code object. `simulation` holds the limits and the progress bar,
+//! and `gpu` uses a real device.
 
 mod arguments;
 mod array;
 mod foreign;
+pub mod gpu;
 mod npy;
 mod number;
 mod simulation;
 mod source;
 
 use std::fmt::Write;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use super::compile::Flags;
@@ -48,6 +51,9 @@ pub struct Args {
     /// Where to run
     #[arg(long, default_value = "emu")]
     on: On,
+    /// With `--on gpu`, time this many more runs, and end the output with their median
+    #[arg(long, value_name = "N")]
+    repeat: Option<NonZeroU32>,
     /// Write each `&mut` buffer to DIR/NAME.npy
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
@@ -87,6 +93,8 @@ enum On {
     Emu,
     /// The kernel as it is written, in the interpreter
     Interp,
+    /// The machine code, on the first GPU, for whose target it is compiled
+    Gpu,
 }
 
 fn shape(text: &str) -> Result<[u32; 3], &'static str> {
@@ -104,10 +112,13 @@ struct Job {
     group_size: [u32; 3],
     arguments: Vec<Argument>,
     outputs: Vec<Output>,
+    /// What `--repeat` measured, as a line of text.
+    timing: Option<String>,
 }
 
 impl Args {
     pub fn run(self, reporter: Reporter) -> Result<()> {
+        gpu::check_flags(&self)?;
         let bytes = files::read(&self.file)?;
         let (job, stats) = if files::has_extension(&self.file, "hsaco") || bytes.starts_with(b"\x7fELF") {
             foreign::run(&self, &bytes, reporter)?
@@ -159,6 +170,7 @@ impl Args {
             let limit = if self.full { usize::MAX } else { PRINTED_ELEMENTS };
             _ = writeln!(text, "{} = {}", output.name, array.display(limit));
         }
+        text.extend(job.timing);
         if self.stats {
             let Stats { instructions, cycles, global_atomics, shared_atomics, vgprs, sgprs } = stats;
             _ = write!(text, r#"{{"instructions":{instructions},"cycles":{cycles},"#);
@@ -178,7 +190,7 @@ impl Job {
             )));
         }
         let (arguments, outputs) = arguments::load(slots, words)?;
-        Ok(Job { groups, group_size, arguments, outputs })
+        Ok(Job { groups, group_size, arguments, outputs, timing: None })
     }
 }
 

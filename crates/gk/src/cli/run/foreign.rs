@@ -3,12 +3,13 @@
 use gk_codeobject::{ArgumentKind, Kernel};
 
 use super::arguments::{Slot, SlotKind};
+use super::gpu::{self, Gpu};
 use super::simulation::Simulation;
 use super::{Args, Job, On, Settings};
-use crate::Stats;
 use crate::cli::error::{Error, Result};
 use crate::cli::files;
 use crate::cli::report::Reporter;
+use crate::{Stats, Target};
 
 pub fn run(args: &Args, bytes: &[u8], reporter: Reporter) -> Result<(Job, Stats)> {
     let file = files::display_name(&args.file);
@@ -22,6 +23,10 @@ pub fn run(args: &Args, bytes: &[u8], reporter: Reporter) -> Result<(Job, Stats)
         return Err(Error::Usage(format!("`{file}` does not fix the shape of a group: give `--group-size X[,Y,Z]`")));
     };
     let mut job = args.job(&slots(&loaded.kernel), group_size, &Settings::default())?;
+    if let Some(gpu) = Gpu::open_if_asked(args)? {
+        gpu.check_runs(Target::Amd(loaded.target))?;
+        return gpu.run(args, bytes, &gpu::foreign_entry(&loaded.kernel, group_size), job);
+    }
     let simulation = Simulation::new(args, &job, reporter)?;
     let stats = simulation.run(&mut job.arguments, |launch| gk_emu::run(loaded, &object.segments, group_size, launch));
     simulation.end();

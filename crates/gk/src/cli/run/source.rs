@@ -6,6 +6,7 @@ use clap::Parser;
 use gk_syntax::{Code, Diagnostic};
 
 use super::arguments::{self, Slot, SlotKind};
+use super::gpu::{self, Gpu};
 use super::simulation::Simulation;
 use super::{Args, Job, On, Settings};
 use crate::cli::error::{Error, Result};
@@ -13,7 +14,7 @@ use crate::cli::input::Input;
 use crate::cli::report::{Message, Severity};
 use crate::program::KernelId;
 use crate::simulate::emulate;
-use crate::{Argument, Options, Outcome, Parameter, ParameterKind, Program, Stats, Target};
+use crate::{Argument, Module, Options, Outcome, Parameter, ParameterKind, Program, Stats, Target};
 
 pub fn run(args: &Args, input: &mut Input) -> Result<(Job, Stats)> {
     input.check()?;
@@ -22,7 +23,8 @@ pub fn run(args: &Args, input: &mut Input) -> Result<(Job, Stats)> {
     let kernel = ids[args.choose_kernel(&names, |index| program.run_line(ids[index]).is_some())?];
     let defaults = run_line(program, kernel, args.file.parent().unwrap_or(Path::new("")))?;
     let flags = args.settings.flags.clone().or(defaults.flags.clone());
-    let options = flags.options()?;
+    let gpu = Gpu::open_if_asked(args)?;
+    let options = gpu.as_ref().map_or_else(|| flags.options(), |gpu| gpu.options(args, &flags))?;
     // The wave size is known only now, and it may break a demand for uniformity.
     input.program.set_target(options.target);
     input.check()?;
@@ -30,6 +32,11 @@ pub fn run(args: &Args, input: &mut Input) -> Result<(Job, Stats)> {
     let parameters = Parameter::list(program.function(kernel));
     let mut job = args.job(&slots(&parameters), group_size(args, input, kernel)?, &defaults)?;
     flags.explain(input, &[kernel], &options)?;
+    if let Some(gpu) = gpu {
+        let kernel = program.compile_kernel(kernel, &options).map_err(|error| input.fail(error))?;
+        let entry = gpu::entry(&kernel);
+        return gpu.run(args, &Module::link(options.target, vec![kernel]).code, &entry, job);
+    }
 
     let simulation = Simulation::new(args, &job, input.reporter)?;
     let wave_size = options.target.wave_size();
@@ -39,12 +46,12 @@ pub fn run(args: &Args, input: &mut Input) -> Result<(Job, Stats)> {
     };
     let outcome = match (args.on, options.target) {
         (On::Interp, _) => interpret(&mut job.arguments),
-        (On::Emu, Target::Nvidia(target)) => {
+        (_, Target::Nvidia(target)) => {
             return Err(Error::Usage(format!(
                 "the emulator cannot run {target}'s code: use `--on gpu` or `--on interp`"
             )));
         }
-        (On::Emu, Target::Amd(_)) => {
+        (_, Target::Amd(_)) => {
             let check = (!args.unchecked).then_some(interpret);
             emulate_while_checking(program, kernel, &options, &simulation, &mut job.arguments, check)
         }
