@@ -102,6 +102,8 @@ impl Reporter {
         if messages.peek().is_none() {
             return;
         }
+        // A quoted line must not steer the terminal.
+        let text = &text.replace(|it: char| it.is_ascii_control() && !matches!(it, '\t' | '\n' | '\r'), "?");
         let file = File::new(name, text);
         let stderr = BufferWriter::stderr(if self.wants_colour() { ColorChoice::Always } else { ColorChoice::Never });
         let mut buffer = stderr.buffer();

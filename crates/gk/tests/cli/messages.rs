@@ -50,7 +50,7 @@ fn json_has_a_line_for_each_message() {
 #[test]
 fn colour_is_only_for_terminals_unless_asked_for() {
     let sandbox = Sandbox::new();
-    sandbox.write("k.gk", "kernel");
+    sandbox.write("k.gk", "\x1b[31mkernel");
     assert!(!sandbox.gk("check k.gk").stderr.contains('\x1b'));
     sandbox.gk("check k.gk --color always").ends(1, "\x1b[");
 }
