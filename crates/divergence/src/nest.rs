@@ -59,8 +59,12 @@ pub(crate) struct Cycle {
     pub is_irreducible: bool,
     /// Whether it is irreducible, or any cycle around it is.
     pub in_irreducible: bool,
-    /// The outermost cycle around this one that can be entered at one of this one's blocks.
-    pub entrance_of: Option<CycleId>,
+}
+
+impl Cycle {
+    pub fn contains(&self, position: Position) -> bool {
+        self.enter < position && position <= self.repeat
+    }
 }
 
 impl Nest {
@@ -91,7 +95,6 @@ impl Nest {
                     repeat: 0,
                     is_irreducible: false,
                     in_irreducible: false,
-                    entrance_of: None,
                 });
             }
             let innermost = cfg.innermost_loop(block);
@@ -119,6 +122,11 @@ impl Nest {
     #[inline]
     pub fn node(&self, position: Position) -> &Node {
         &self.nodes[position as usize]
+    }
+
+    /// Known only where some cycle is irreducible. Nothing else depends on it.
+    pub fn strictly_dominates(&self, a: Position, b: Position) -> bool {
+        a != b && self.dominators.as_ref().is_some_and(|dominators| dominators.dominates(a, b))
     }
 
     pub fn is_in_irreducible_cycle(&self, position: Position) -> bool {

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use self::frontier::{Frontier, Party, Snapshot};
 use self::shortcuts::{Hop, Shortcuts};
-use crate::nest::{CycleId, Nest, Place, Position};
+use crate::nest::{Cycle, CycleId, Nest, Place, Position};
 
 /// The hops that each walk takes before it draws on the budget, or looks for the traces of others.
 const FREE_HOPS: usize = 16;
@@ -165,36 +165,46 @@ impl Marker<'_> {
     fn join(&mut self, position: Position) {
         self.mark_join(position);
         let nest = self.nest;
-        let (Some(dominators), Some(block)) = (&nest.dominators, nest.block_at(position)) else { return };
+        let Some(block) = nest.block_at(position) else { return };
         if let Place::Enter(cycle) = nest.node(position).place
             && nest.cycles[cycle].is_irreducible
         {
             self.tangle(cycle);
         }
-        let join = nest.positions[block];
-        let precedes = |other: Position| other != join && dominators.dominates(other, join);
-        if !precedes(self.branch) {
-            let is_open = |&id: &CycleId| nest.cycles[id].is_irreducible && !precedes(nest.cycles[id].enter + 1);
-            let around = std::iter::successors(nest.node(position).cycle, |&id| nest.cycles[id].parent);
-            if let Some((depth, outermost)) = around.take_while(is_open).enumerate().last() {
-                self.hops += depth;
-                self.tangle(outermost);
-            }
+        if !nest.strictly_dominates(self.branch, nest.positions[block]) {
+            self.tangle_around(nest.node(position).cycle, nest.positions[block]);
         }
     }
 
     /// `others` is the first node at which other lanes wait.
     fn apart(&mut self, position: Position, others: Option<Position>) {
+        let nest = self.nest;
         let is_first = is_first(&mut self.marks[position as usize].apart, self.walk);
-        let Place::Repeat(cycle) = self.nest.node(position).place else { return };
+        let Place::Repeat(cycle) = nest.node(position).place else { return };
         if is_first {
             self.findings.push(Finding::DivergentExit(cycle));
         }
-        // Were the outer cycle's header in this one, the lanes that left could come round to meet those that stay.
-        if let (Some(outer), Some(others)) = (self.nest.cycles[cycle].entrance_of, others)
-            && others <= self.nest.cycles[outer].repeat
+        // Unless a block of the outer cycle stands in the way, another choice of headers lets the lanes that left come
+        // round to this header, and meet those that stay.
+        let Cycle { parent, enter, .. } = nest.cycles[cycle];
+        if let (Some(outer), Some(others), Some(dominators)) = (parent, others, &nest.dominators)
+            && nest.cycles[outer].contains(others)
+            && !nest.cycles[outer].contains(dominators.immediate(enter + 1))
         {
-            self.tangle(outer);
+            self.tangle_around(parent, enter + 1);
+        }
+    }
+
+    /// Tangles the cycles from `innermost` out, as far as their headers do not dominate the place where lanes meet.
+    fn tangle_around(&mut self, innermost: Option<CycleId>, meeting: Position) {
+        let nest = self.nest;
+        let is_open = |&id: &CycleId| {
+            nest.cycles[id].is_irreducible && !nest.strictly_dominates(nest.cycles[id].enter + 1, meeting)
+        };
+        let around = std::iter::successors(innermost, |&id| nest.cycles[id].parent);
+        if let Some((depth, outermost)) = around.take_while(is_open).enumerate().last() {
+            self.hops += depth;
+            self.tangle(outermost);
         }
     }
 

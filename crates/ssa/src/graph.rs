@@ -97,6 +97,7 @@ impl Search {
 pub struct Dominators {
     /// The nodes that a node dominates have their `start` in its `start..end`. An unreachable node's is empty.
     spans: Vec<std::ops::Range<u32>>,
+    parents: Vec<u32>,
 }
 
 impl Dominators {
@@ -111,11 +112,18 @@ impl Dominators {
             sizes[parents[number]] += sizes[number];
         }
         let mut spans = vec![NONE..NONE; graph.node_count()];
+        let mut parent_nodes = vec![0; graph.node_count()];
         for (number, &node) in search.preorder.iter().enumerate() {
+            parent_nodes[node as usize] = search.preorder[parents[number]];
             starts[number] += starts[parents[number]];
             spans[node as usize] = starts[number]..starts[number] + sizes[number];
         }
-        Dominators { spans }
+        Dominators { spans, parents: parent_nodes }
+    }
+
+    /// The nearest of the other nodes that dominate this one, or else the entry.
+    pub fn immediate(&self, node: u32) -> u32 {
+        self.parents[node as usize]
     }
 
     pub fn is_reachable(&self, node: u32) -> bool {

@@ -150,16 +150,7 @@ impl Search {
                 let (parent, enter, repeat) = (cycle, position, position + extent.nodes - 1);
                 let is_irreducible = extent.by_side <= number;
                 let in_irreducible = is_irreducible || parent.is_some_and(|parent| cycles[parent].in_irreducible);
-                let entrance_of = headed[extent.entered as usize].0;
-                let id = cycles.alloc(Cycle {
-                    header: *block,
-                    parent,
-                    enter,
-                    repeat,
-                    is_irreducible,
-                    in_irreducible,
-                    entrance_of,
-                });
+                let id = cycles.alloc(Cycle { header: *block, parent, enter, repeat, is_irreducible, in_irreducible });
                 nodes[enter as usize] = Node { place: Place::Enter(id), cycle: parent, edges: 0..0 };
                 nodes[repeat as usize] = Node { place: Place::Repeat(id), cycle: Some(id), edges: 0..0 };
                 (cycle, position) = (Some(id), enter + 1);
