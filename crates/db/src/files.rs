@@ -17,7 +17,7 @@ pub struct File {
     pub(crate) outline: Vec<Outline>,
     /// What the uniformity of its kernels is judged for.
     #[returns(copy)]
-    pub(crate) wave_size: u32,
+    pub wave_size: u32,
     /// It changes with every edit, so no query reads it.
     layout: Layout,
 }

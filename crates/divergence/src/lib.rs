@@ -24,8 +24,8 @@ mod why;
 use gk_ssa::{Block, Cfg, Function, Value};
 
 use crate::nest::Nest;
-pub use crate::temporal::{TemporalDivergence, TemporalUse};
-pub use crate::uses::UseDivergence;
+pub use crate::temporal::TemporalDivergence;
+pub use crate::uses::{Use, UseDivergence};
 pub use crate::verdicts::Divergence;
 pub use crate::why::{Explainer, Step, StepKind, Violation, ViolationKind};
 
@@ -119,6 +119,11 @@ impl Uniformity {
     /// Which threads leave, in the same iteration, every loop that holds `from` but not `to`.
     pub fn of_exit(&self, from: Block, to: Block) -> Level {
         self.temporal.of_exit(&self.divergence, from, to)
+    }
+
+    /// The uses for which [`is_temporal`](Self::is_temporal) holds, in layout order.
+    pub fn temporal_uses(&self, function: &Function) -> Vec<Use> {
+        self.temporal.uses(function, &self.divergence)
     }
 
     /// The shortest chain from the value back to a source. It is empty for what is group-uniform. An [`Explainer`]

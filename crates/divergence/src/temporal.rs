@@ -3,7 +3,7 @@
 use gk_ssa::{Block, Function, Table, Value};
 
 use crate::nest::{CycleId, Position};
-use crate::{Divergence, Level};
+use crate::{Divergence, Level, Use};
 
 /// For the values of each loop, how far they stay as uniform as they are where they are defined.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,13 +21,6 @@ struct Scopes {
 
 const EVERYWHERE: (Position, Position) = (0, Position::MAX);
 const NOWHERE: (Position, Position) = (0, 0);
-
-/// A use of a value that is uniform where it is defined, but not there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TemporalUse {
-    pub value: Value,
-    pub user_block: Block,
-}
 
 impl TemporalDivergence {
     pub fn new(divergence: &Divergence) -> Self {
@@ -68,15 +61,14 @@ impl TemporalDivergence {
     }
 
     pub fn of_exit(&self, divergence: &Divergence, from: Block, to: Block) -> Level {
-        self.limit(divergence, divergence.blocks[from].cycle, to)
+        let is_left = |&cycle: &CycleId| !divergence.cycles[cycle].contains(divergence.blocks[to].position);
+        self.limit(divergence, divergence.blocks[from].cycle.filter(is_left), to)
     }
 
-    /// Each pair once, in the layout's order of the blocks that hold the users.
-    pub fn uses(&self, function: &Function, divergence: &Divergence) -> Vec<TemporalUse> {
-        let mut seen = rustc_hash::FxHashSet::default();
+    /// Every use of a value that is uniform where it is defined but not there, in layout order.
+    pub fn uses(&self, function: &Function, divergence: &Divergence) -> Vec<Use> {
         (function.layout.iter().flat_map(|&block| crate::uses::in_block(function, block)))
-            .filter(|&(value, block)| self.is_temporal(divergence, value, block) && seen.insert((value, block)))
-            .map(|(value, user_block)| TemporalUse { value, user_block })
+            .filter(|it| self.is_temporal(divergence, it.value, it.user_block))
             .collect()
     }
 }

@@ -1,8 +1,17 @@
 //! The level of every operand.
 
-use gk_ssa::{Block, Function, Table, Value};
+use gk_ssa::{Block, Function, Origin, Table, Value};
 
 use crate::{Divergence, Level, TemporalDivergence};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    pub value: Value,
+    /// For an edge's argument, the edge's target.
+    pub user_block: Block,
+    /// Of the instruction, terminator or block parameter that takes the value.
+    pub origin: Origin,
+}
 
 /// The level of each operand where it is used, whether its definition or a loop's exit makes it so.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +29,7 @@ impl UseDivergence {
         let mut terminators = Table::new(&function.blocks, (0, 0));
         for &block in &function.layout {
             let mut start = levels.len() as u32;
-            levels.extend(in_block(function, block).map(|(value, block)| temporal.of_use(divergence, value, block)));
+            levels.extend(in_block(function, block).map(|it| temporal.of_use(divergence, it.value, it.user_block)));
             for &inst in &function[block].insts {
                 instructions[inst] = (start, start + function[inst].args.len() as u32);
                 start = instructions[inst].1;
@@ -44,11 +53,17 @@ impl UseDivergence {
     }
 }
 
-/// The operands of a block's instructions and terminator, each with the block that it is used in.
-pub(crate) fn in_block(function: &Function, block: Block) -> impl Iterator<Item = (Value, Block)> {
+/// The operands of a block's instructions and terminator.
+pub(crate) fn in_block(function: &Function, block: Block) -> impl Iterator<Item = Use> {
     let data = &function[block];
-    let own =
-        data.insts.iter().flat_map(|&inst| function[inst].args.iter().copied()).chain(data.terminator.condition());
-    let passed = data.terminator.edges().iter().flat_map(|edge| edge.args.iter().map(|&arg| (arg, edge.target)));
-    own.map(move |value| (value, block)).chain(passed)
+    let own = move |value, origin| Use { value, user_block: block, origin };
+    let operands = data
+        .insts
+        .iter()
+        .flat_map(move |&inst| function[inst].args.iter().map(move |&arg| own(arg, function[inst].origin)));
+    let passed = data.terminator.edges().iter().flat_map(move |edge| {
+        let args = edge.args.iter().zip(&function[edge.target].params);
+        args.map(move |(&value, &param)| Use { value, user_block: edge.target, origin: function[param].origin })
+    });
+    operands.chain(data.terminator.condition().map(|condition| own(condition, data.origin))).chain(passed)
 }

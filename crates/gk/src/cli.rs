@@ -3,6 +3,7 @@
 //! `files` reads and writes, `input` makes a [`Program`](crate::Program) of a file, `compile` holds the flags that
 //! `build` and `run` share, `workers` spreads kernels over threads, and `report` and `error` say what went wrong.
 
+mod analyze;
 mod build;
 mod check;
 mod compile;
@@ -51,6 +52,8 @@ enum Command {
     Run(run::Args),
     /// Report errors, and compile nothing
     Check(check::Args),
+    /// Show which values and branches diverge, and why
+    Analyze(analyze::Args),
     /// Format source files
     Fmt(fmt::Args),
     /// List the targets
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
         Command::Build(args) => args.run(reporter),
         Command::Run(args) => args.run(reporter),
         Command::Check(args) => args.run(reporter),
+        Command::Analyze(args) => args.run(reporter),
         Command::Fmt(args) => args.run(reporter),
         Command::Targets => files::print(targets::table()),
         Command::Completions { shell } => completions(shell),

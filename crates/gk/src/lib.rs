@@ -28,15 +28,18 @@ mod header;
 mod module;
 mod program;
 mod simulate;
+mod uniformity;
 
 pub use gk_atomics::Mode as Atomics;
 pub use gk_db::compile::{Options, Target, TargetError};
+pub use gk_divergence::Level;
 pub use gk_launch::{Argument, Launch, Progress, Stats};
 pub use gk_ssa::{Scalar, Strategy};
 pub use gk_syntax::{Code, Diagnostic, Label, TextRange};
 pub use module::{Kernel, Module, Parameter, ParameterKind};
 pub use program::{Errors, Program};
 pub use simulate::Outcome;
+pub use uniformity::Binding;
 
 /// Compiles every kernel of a source text.
 pub fn compile(text: &str, options: &Options) -> Result<Module, Errors> {

@@ -126,6 +126,10 @@ impl Program {
         }
     }
 
+    pub(crate) fn is_ssa(&self) -> bool {
+        self.ssa.is_some()
+    }
+
     fn ssa_function(&self, index: usize) -> &(Function, Vec<TextRange>) {
         &self.ssa.as_ref().expect("the id is from this program").functions[index]
     }
@@ -175,10 +179,6 @@ impl Program {
 
 #[cfg(feature = "cli")]
 impl Program {
-    pub(crate) fn is_ssa(&self) -> bool {
-        self.ssa.is_some()
-    }
-
     /// A handle for another thread. No handle can change the program while another exists.
     pub(crate) fn fork(&self) -> Program {
         Program { db: self.db.clone(), file: self.file, ssa: self.ssa.clone() }

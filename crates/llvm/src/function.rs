@@ -87,7 +87,14 @@ impl<'i, 't> Reader<'i, 't> {
         parsed.verify(header)?;
         variables.sort_unstable();
         variables.dedup();
-        Ok(Definition { parsed, wave_size: target.wave_size(&attributes), reasons, locations, variables })
+        Ok(Definition {
+            parsed,
+            range: cursor.since(start),
+            wave_size: target.wave_size(&attributes),
+            reasons,
+            locations,
+            variables,
+        })
     }
 
     /// Reads up to the body, and gives the group's shape too if it is fixed.
@@ -174,7 +181,7 @@ impl<'t> Body<'_, '_, 't> {
                 self.locations.extend(trailer.location.map(|id| (origin, id)));
                 let terminator = self.terminator(condition.or(result), trailer.successors);
                 let data = &mut self.scope.out.function[block];
-                (data.insts, data.terminator, data.origin) = (insts.drain(..).collect(), terminator, origin);
+                (data.insts, data.terminator, data.origin) = (std::mem::take(insts), terminator, origin);
                 return Ok(());
             }
         }

@@ -30,6 +30,8 @@ pub struct Module<'t> {
 pub struct Definition<'t> {
     /// A value's name is as written, with its quotes if it has any. An argument is an instruction of the entry block.
     pub parsed: Parsed<'t>,
+    /// From `define` to the closing brace.
+    pub range: std::ops::Range<usize>,
     pub wave_size: u32,
     /// These three are ordered by their first field.
     reasons: Vec<(Origin, &'static str)>,
