@@ -442,7 +442,7 @@ impl Target {
 
     /// Whether `v_mad_u64_u32` and `v_mad_i64_i32` go wrong when their result overlaps a source.
     pub fn has_mad_overlap_bug(self) -> bool {
-        self.generation == Gfx11
+        self.major() == 11
     }
 
     /// Whether a 64-bit shift misreads a count that is in the last VGPR of the wave's allocation.
