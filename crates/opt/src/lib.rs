@@ -15,9 +15,10 @@
 //! | `convert-ifs` | Turns small branches into selects, and chains of branches into one condition. |
 //! | `divide-by-constants` | Multiplies instead. |
 //! | `expand` | Spells out the operations that the target lacks. |
-//! | `unroll-partly` | Runs a small uniform loop several iterations at a time. |
 //! | `rotate` | Moves a loop's test from its top to its bottom. |
 //! | `promote-elements` | Keeps the one element that a loop updates in a register. |
+//! | `reduce-strength` | Adds to `i * a + b` in each iteration, in place of multiplying. |
+//! | `unroll-partly` | Runs a small counted loop several iterations at a time. |
 //!
 //! No pass changes the set of lanes that a wave operation sees: only pure instructions are numbered, hoisted or run
 //! speculatively, a block on the way out of a loop stays in it, and a latch stays last. Float results are exact.

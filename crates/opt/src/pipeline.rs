@@ -21,12 +21,13 @@ const PIPELINE: &[Step] = &[
     Step::Run(DIVIDE_BY_CONSTANTS),
     Step::Run(EXPAND),
     Step::CleanUp,
-    Step::Run(UNROLL_PARTLY),
     Step::Run(ROTATE),
     Step::CleanUp,
     Step::Run(HOIST),
     Step::Run(PROMOTE_ELEMENTS),
+    Step::Run(REDUCE_STRENGTH),
     Step::CleanUp,
+    Step::IfChanged(UNROLL_PARTLY, &[Step::CleanUp, Step::Run(HOIST), Step::CleanUp]),
 ];
 
 const CLEAN_UP: &[Pass] = &[SIMPLIFY, SIMPLIFY_CFG, DEAD_CODE, ADD_PREHEADERS];
@@ -44,6 +45,7 @@ const CONVERT_IFS: Pass = Pass::new("convert-ifs", flow::convert_ifs);
 const DIVIDE_BY_CONSTANTS: Pass = Pass::new("divide-by-constants", expand::divide_by_constants);
 const EXPAND: Pass = Pass::new("expand", expand::run).removing(expand::is_missing);
 const UNROLL_PARTLY: Pass = Pass::new("unroll-partly", loops::unroll_partly).for_loops();
+const REDUCE_STRENGTH: Pass = Pass::new("reduce-strength", loops::reduce_strength).for_loops();
 const ROTATE: Pass = Pass::new("rotate", loops::rotate).for_loops();
 const PROMOTE_ELEMENTS: Pass = Pass::new("promote-elements", loops::promote_elements).for_loops();
 
@@ -54,6 +56,8 @@ enum Step {
     CleanUp,
     /// [`gk_atomics::PASSES`].
     Atomics,
+    /// The pass, and then the steps if it changed anything.
+    IfChanged(Pass, &'static [Step]),
     /// Until nothing changes, but at most this often.
     Repeat(u32, &'static [Step]),
 }
@@ -132,6 +136,10 @@ fn for_each_pass(steps: &[Step], visit: &mut dyn FnMut(&'static str, Option<Pass
             Step::Run(pass) => visit(pass.name, Some(pass)),
             Step::CleanUp => CLEAN_UP.iter().for_each(|&pass| visit(pass.name, Some(pass))),
             Step::Atomics => gk_atomics::PASSES.iter().for_each(|pass| visit(pass.name, None)),
+            Step::IfChanged(pass, steps) => {
+                visit(pass.name, Some(pass));
+                for_each_pass(steps, visit);
+            }
             Step::Repeat(_, steps) => for_each_pass(steps, visit),
         }
     }
@@ -168,6 +176,13 @@ impl<'a> Driver<'a> {
                 Step::CleanUp => {
                     if std::mem::take(&mut self.needs_clean_up) {
                         CLEAN_UP.iter().for_each(|&pass| _ = self.run(pass));
+                    }
+                    continue;
+                }
+                Step::IfChanged(pass, steps) => {
+                    if self.run_steps(&[Step::Run(pass)]) {
+                        self.run_steps(steps);
+                        any_changed = true;
                     }
                     continue;
                 }

@@ -63,6 +63,8 @@ struct Simplifier<'a> {
     places: Table<Value, Place>,
     reachable: Table<Block, bool>,
     elements: Vec<memory::Element>,
+    /// Whether some block still lists an instruction that has moved.
+    has_raised: bool,
     block: Block,
     origin: Origin,
     /// The block's instructions so far. A store that was overwritten leaves a gap.
@@ -81,6 +83,7 @@ impl<'a> Simplifier<'a> {
             places: Table::new(&function.values, Place::floating(function)),
             reachable: Table::new(&function.blocks, false),
             elements: Vec::new(),
+            has_raised: false,
             block: function.entry(),
             origin: Origin::UNKNOWN,
             output: Vec::with_capacity(32),
@@ -101,6 +104,11 @@ impl<'a> Simplifier<'a> {
                 && self.reachable[finished.header]
             {
                 replaced_too_late |= self.replace_redundant_params(finished.header);
+            }
+        }
+        if self.has_raised {
+            for &block in &self.function.layout {
+                self.function.blocks[block].insts.retain(|&inst| self.places[inst].defined_in == block);
             }
         }
         let changed = Changed::Graph.when(self.settle_branches());
@@ -216,7 +224,7 @@ impl<'a> Simplifier<'a> {
 
     fn number(&mut self, expr: Expr, recycled: Option<Value>) -> Value {
         if let Some(&earlier) = self.numbers.get(&expr)
-            && self.is_available(self.places[earlier].defined_in)
+            && (self.is_available(self.places[earlier].defined_in) || self.raise(earlier))
         {
             return earlier;
         }
@@ -237,6 +245,21 @@ impl<'a> Simplifier<'a> {
         }
         self.numbers.insert(expr, value);
         value
+    }
+
+    /// Moves a value from a block that does not dominate this one to a block that dominates both, if its operands are
+    /// there. A wave often runs both blocks, whichever its lanes take.
+    fn raise(&mut self, value: Value) -> bool {
+        let (data, source) = (&self.function[value], self.places[value].defined_in);
+        let target = self.cfg.common_dominator(source, self.block);
+        let is_there = |&arg: &Value| self.cfg.dominates(self.places[arg].defined_in, target);
+        let can_move = data.op.is_pure() && !self.has_left_loop_of(target) && data.args.iter().all(is_there);
+        if can_move {
+            self.places[value].defined_in = target;
+            self.function[target].insts.push(value);
+            self.has_raised = true;
+        }
+        can_move
     }
 
     fn keep(&mut self, inst: Value) {

@@ -184,7 +184,8 @@ impl Ranges {
         let (step_zeros, guess) = match (function[next].op, function[next].args.as_slice()) {
             (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub)), &[counter, step]) if counter == param => {
                 let rises = op == BinaryOp::Add && self.of(step).is_non_negative(ty);
-                let (min, max) = if rises { (min, max.max((ty.mask() >> 1) - 1)) } else { (min.min(1), max) };
+                let highest = || self.guarded_on(function, cfg, next, Range::up_to(ty.mask() >> 1), back).max;
+                let (min, max) = if rises { (min, max.max(highest())) } else { (min.min(1), max) };
                 (self.facts[step].zeros, Range { min, max })
             }
             _ => (0, Range::up_to(max)),

@@ -117,7 +117,7 @@ impl Slice {
     }
 }
 
-/// A header's parameter that rises by a step, while the header finds it below a bound.
+/// A header's parameter that rises by a step, while a test finds it, or its next value, below a bound.
 pub(super) struct Counter {
     pub test: Test,
     /// Among the header's parameters.
@@ -125,33 +125,32 @@ pub(super) struct Counter {
     pub next: Value,
     /// It may vary, as may the bound.
     pub step: Value,
+    /// The parameter, or `next`.
+    pub tested: Value,
     /// `ULt`, `ULe`, `SLt` or `SLe`.
     pub comparison: Comparison,
     pub bound: Value,
 }
 
 impl Counter {
-    pub(super) fn find(function: &Function, cfg: &Cfg, id: LoopId) -> Option<Counter> {
+    /// The one that the block's branch tests.
+    pub(super) fn at(function: &Function, cfg: &Cfg, id: LoopId, block: Block) -> Option<Counter> {
         use Comparison::*;
-        let header = cfg.loops[id].header;
-        let test = Test::at(function, cfg, id, header)?;
+        let test = Test::at(function, cfg, id, block)?;
         let Op::Compare(comparison) = function[test.condition].op else { return None };
         let (left, right) = (function[test.condition].args[0], function[test.condition].args[1]);
-        let (comparison, counter, bound) = match if test.stays_if { comparison } else { comparison.negated()? } {
+        let (comparison, tested, bound) = match if test.stays_if { comparison } else { comparison.negated()? } {
             below @ (ULt | ULe | SLt | SLe) => (below, left, right),
             above @ (UGt | UGe | SGt | SGe) => (above.swapped(), right, left),
             _ => return None,
         };
-        let index = function[header].params.iter().position(|&param| param == counter)?;
-        let next = next_args(function, cfg, id)[index];
-        let (Op::Binary(op @ (BinaryOp::Add | BinaryOp::UAddSat)), &[a, b]) =
-            (function[next].op, &*function[next].args)
-        else {
-            return None;
-        };
-        let step = [(a, b), (b, a)].into_iter().find(|&(operand, _)| operand == counter)?.1;
-        let found = Counter { test, index, next, step, comparison, bound };
-        (!found.is_signed() || (op == BinaryOp::Add && found.small_step(function).is_some())).then_some(found)
+        let (params, next_args) = (&function[cfg.loops[id].header].params, next_args(function, cfg, id));
+        let index = params.iter().zip(next_args).position(|(&param, &next)| param == tested || next == tested)?;
+        let next = next_args[index];
+        let wrapping_step = other_operand(function, next, BinaryOp::Add, params[index]);
+        let step = wrapping_step.or_else(|| other_operand(function, next, BinaryOp::UAddSat, params[index]))?;
+        let found = Counter { test, index, next, step, tested, comparison, bound };
+        (!found.is_signed() || (wrapping_step.is_some() && found.small_step(function).is_some())).then_some(found)
     }
 
     /// A signed counter has a small step.
@@ -171,4 +170,10 @@ impl Counter {
             u32::try_from(bound.div_ceil(self.small_step(function)?)).ok().filter(|&passes| passes <= max_passes)?;
         Some(Length { test: self.test, passes })
     }
+}
+
+/// `y`, if the value is `x op y` or `y op x`.
+pub(super) fn other_operand(function: &Function, value: Value, op: BinaryOp, x: Value) -> Option<Value> {
+    let data = Some(&function[value]).filter(|data| data.op == Op::Binary(op))?;
+    data.args.iter().position(|&arg| arg == x).map(|position| data.args[1 - position])
 }

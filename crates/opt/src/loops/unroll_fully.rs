@@ -60,7 +60,11 @@ fn plan(function: &Function, cfg: &Cfg) -> Vec<(LoopId, Length)> {
         let budget = if indexes_private_array { PRIVATE_ARRAY_BUDGET } else { FULL_BUDGET }.min(growth_left);
         let cost_of_pass = cost.max(1) * if has_loop { INNER_LOOP_FACTOR } else { 1 };
         let max_passes = (budget / cost_of_pass).min(MAX_FULL_PASSES);
-        let inexact = || Counter::find(function, cfg, id)?.length(function, max_passes.min(MAX_INEXACT_PASSES));
+        let inexact = || {
+            let mut counters =
+                [data.latch, data.header].into_iter().filter_map(|block| Counter::at(function, cfg, id, block));
+            counters.find_map(|counter| counter.length(function, max_passes.min(MAX_INEXACT_PASSES)))
+        };
         if !has_plan && let Some(length) = Length::find(function, cfg, id, max_passes).or_else(inexact) {
             growth_left -= length.passes * cost_of_pass;
             plans.push((id, length));

@@ -1,8 +1,10 @@
 //! Puts a loop that does several iterations with one test before the original, which then does the remainder. That
-//! saves tests, and lets the loads of several iterations be in flight together.
+//! saves tests, and lets the loads of several iterations be in flight together. The loop must be tested at its
+//! latch.
 
 use gk_ssa::{BinaryOp, Block, Builder, Cfg, Comparison, Edge, Function, LoopId, Op, Space, Value};
 
+use super::close::close;
 use super::copy::{Arrival, Copier, replace_loops};
 use super::counter::Counter;
 use super::{Survey, blocks, initial_args, innermost, instructions, is_left_only_at};
@@ -26,15 +28,17 @@ pub(crate) fn run(function: &mut Function, cfg: &Cfg, options: &Options) -> Chan
     if plans.is_empty() {
         return Changed::Nothing;
     }
+    close(function, cfg, plans.iter().map(|&(id, _)| (id, cfg.loop_span(id))));
     replace_loops(function, cfg, plans, add_unrolled_loop)
 }
 
 fn plan(survey: &Survey<'_>, id: LoopId, target: Expansion) -> Option<Plan> {
     let Survey { function, cfg, .. } = *survey;
-    let (counter, header) = (Counter::find(function, cfg, id)?, cfg.loops[id].header);
+    let latch = cfg.loops[id].latch;
+    let counter = Counter::at(function, cfg, id, latch)?;
     let ops = || instructions(function, cfg, id).map(|inst| function[inst].op);
     // Lanes that differ in length part ways between the two loops.
-    let is_possible = is_left_only_at(function, cfg, id, header)
+    let is_possible = is_left_only_at(function, cfg, id, latch)
         && !ops().any(|op| op.is_wave_operation() || synchronizes(op))
         && [counter.bound, counter.step].iter().all(|&value| survey.is_invariant(value, id));
     let cost = is_possible.then(|| cost::of_blocks(function, blocks(function, cfg, id)))?;
@@ -48,27 +52,23 @@ fn plan(survey: &Survey<'_>, id: LoopId, target: Expansion) -> Option<Plan> {
     let max_factor = if is_length_known || (waits_for_loads && is_tiny) { MAX_FACTOR } else { MAX_RUNTIME_FACTOR };
     let factor = 1 << (BUDGET / cost).min(max_factor).checked_ilog2().filter(|&exponent| exponent > 0)?;
     let is_uniform =
-        || counter.small_step(function).is_some() && survey.level(counter.test.condition, header).is_uniform();
+        || counter.small_step(function).is_some() && survey.level(counter.test.condition, latch).is_uniform();
     (is_length_known || waits_for_loads || is_uniform()).then_some(Plan { counter, factor })
 }
 
 fn add_unrolled_loop(copier: &mut Copier<'_>, sources: &[Block], entry: Arrival, plan: Plan) {
-    let (original, counter) = (sources[0], &plan.counter);
-    let origin = copier.function[original].origin;
-    let header = copier.start_block_like(original);
-    let (body, remainder) = (copier.function.new_block(), copier.function.new_block());
-    let mut builder = Builder::new(copier.function, entry.block, origin);
-    let limit = plan.limit(&mut builder);
-    builder.jump(header.block, &entry.args);
-
-    builder.block = header.block;
+    let (original, latch, counter) = (sources[0], sources[sources.len() - 1], &plan.counter);
+    let (origin, initial) = (copier.function[latch].origin, entry.args[counter.index]);
     let below = if counter.is_signed() { Comparison::SLt } else { Comparison::ULt };
-    let has_room = builder.compare(below, header.args[counter.index], limit);
-    builder.branch(has_room, Edge::new(body, &[]), Edge::new(remainder, &[]));
+    let start = copier.start_block_like(original);
+    let header = start.block;
+    let mut builder = Builder::new(copier.function, entry.block, origin);
+    let limit = plan.limit(&mut builder, initial);
+    let has_room = builder.compare(below, initial, limit);
+    builder.branch(has_room, Edge::new(header, &entry.args), Edge::new(original, &entry.args));
 
-    builder.start(body);
     copier.assumption = Some((counter.test.condition, counter.test.stays_if));
-    let end = (1..=plan.factor).try_fold(Arrival { block: body, args: header.args.clone() }, |arrival, number| {
+    let end = (1..=plan.factor).try_fold(start, |arrival, number| {
         let onward = copier.copy_iteration(sources, arrival)?;
         let next = copier.copy_of(counter.next);
         if number < plan.factor {
@@ -76,24 +76,29 @@ fn add_unrolled_loop(copier: &mut Copier<'_>, sources: &[Block], entry: Arrival,
         }
         Some(onward)
     });
-    let mut builder = Builder::new(copier.function, remainder, origin);
-    if let Some(end) = end {
-        builder.block = end.block;
-        builder.jump(header.block, &end.args);
-    }
+    if let Some(Arrival { block, mut args }) = end {
+        copier.assumption = Some((counter.test.condition, !counter.test.stays_if));
+        let mut exit = copier.function[latch].terminator.edges()[usize::from(counter.test.stays_if)].clone();
+        exit.args.iter_mut().for_each(|arg| *arg = copier.copy_of(*arg));
+        let (mut tested, after) = (copier.copy_of(counter.tested), copier.function.new_block());
+        let mut builder = Builder::new(copier.function, block, origin);
+        let has_room = builder.compare(below, args[counter.index], limit);
+        builder.branch(has_room, Edge::new(header, &args), Edge::new(after, &[]));
 
-    builder.start(remainder);
-    let (mut args, initial) = (header.args, entry.args[counter.index]);
-    if let Some(bits) = plan.counter_at_remainder(builder.function, initial) {
-        args[counter.index] = builder.constant(builder.function[initial].ty, bits);
+        builder.start(after);
+        if let Some(bits) = plan.counter_at_remainder(builder.function, initial) {
+            args[counter.index] = builder.constant(builder.function[initial].ty, bits);
+            tested = if counter.tested == counter.next { args[counter.index] } else { tested };
+        }
+        let has_remainder = builder.compare(counter.comparison, tested, counter.bound);
+        builder.branch(has_remainder, Edge::new(original, &args), exit);
     }
-    builder.jump(original, &args);
     copier.function.layout.extend_from_slice(sources);
 }
 
 impl Plan {
     /// While the counter is below this, its next `factor - 1` values are below the bound too.
-    fn limit(&self, builder: &mut Builder<'_>) -> Value {
+    fn limit(&self, builder: &mut Builder<'_>, initial: Value) -> Value {
         let Counter { step, bound, .. } = self.counter;
         let (ty, extra_steps) = (builder.function[bound].ty, u64::from(self.factor - 1));
         let lead = builder.binary_constant(BinaryOp::Mul, step, extra_steps);
@@ -101,7 +106,10 @@ impl Plan {
         let largest = builder.constant(ty, ty.mask());
         let lead = builder.select(fits, lead, largest);
         let clamped = if self.counter.is_signed() {
-            let lowest = builder.binary_constant(BinaryOp::Add, lead, 1 << (ty.bits() - 1));
+            // A limit that is never negative has a known range.
+            let sign_bit = 1 << (ty.bits() - 1);
+            let is_natural = builder.function.as_constant(initial).is_some_and(|bits| bits < sign_bit);
+            let lowest = builder.binary_constant(BinaryOp::Add, lead, if is_natural { 0 } else { sign_bit });
             builder.binary(BinaryOp::SMax, bound, lowest)
         } else {
             builder.binary(BinaryOp::UMax, bound, lead)

@@ -93,7 +93,10 @@ impl Simplifier<'_> {
 
     fn always_differ(&self, a: Value, b: Value) -> bool {
         let split = |index| match self.with_constant(index) {
-            Some((BinaryOp::Add, base, offset)) => (base, offset),
+            Some((BinaryOp::Add, base, offset)) => match self.with_constant(base) {
+                Some((BinaryOp::Add, base, more)) => (base, offset.wrapping_add(more) & self.ty(base).mask()),
+                _ => (base, offset),
+            },
             _ => (index, 0),
         };
         let (range_a, range_b) = (self.ranges.of(a), self.ranges.of(b));
@@ -132,10 +135,24 @@ impl Simplifier<'_> {
             || self.ty(index) == Type::I64
             || self.ranges.of(index).is_non_negative(Type::I32);
         if let Some((rest, offset)) = self.split_off_constant(index, INDEX_DEPTH, is_offset_free) {
-            index = self.binary_constant(BinaryOp::Add, rest, offset);
+            index = if is_offset_free {
+                self.binary_constant(BinaryOp::Add, rest, offset)
+            } else {
+                self.add_in_two(rest, offset)
+            };
         }
         self.function[inst].args[0] = index;
         index
+    }
+
+    /// Adds last the part of the offset that fits the base's low zeros. That cannot wrap, though the rest may.
+    fn add_in_two(&mut self, base: Value, offset: u64) -> Value {
+        let low = offset & ((1 << self.ranges.trailing_zeros(base).min(8)) - 1);
+        if low == 0 || self.ranges.of(base).max.saturating_add(offset) <= Type::I32.mask() {
+            return self.binary_constant(BinaryOp::Add, base, offset);
+        }
+        let (base, low) = (self.binary_constant(BinaryOp::Add, base, offset - low), self.constant(Type::I32, low));
+        self.number(Expr::Binary(BinaryOp::Add, base, low), None)
     }
 
     fn split_off_constant(&mut self, value: Value, depth: u32, crosses_loops: bool) -> Option<(Value, u64)> {
@@ -150,7 +167,7 @@ impl Simplifier<'_> {
         match (op, self.as_constant(b)) {
             (Add, Some(constant)) => {
                 let (rest, offset) = self.split_off_constant(a, depth, crosses_loops).unwrap_or((a, 0));
-                Some((rest, offset.wrapping_add(constant)))
+                Some((rest, eval::binary(Add, ty, offset, constant)?))
             }
             (Mul | Shl, factor) => {
                 let factor = factor?;
