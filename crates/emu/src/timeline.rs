@@ -214,10 +214,11 @@ impl Clock {
         let queue = self.queue(inst);
         for access in &self.state.in_flight {
             let Some(reg) = access.result else { continue };
-            // A later load of the same queue lands later, except where results return out of order.
+            // A later load of the same queue lands later, even in half of the register, except on gfx12.
             let lands_later = queue == Some(access.queue)
                 && (access.queue == Queue::Shared || (access.queue == Queue::Loads && self.target.major() < 12));
-            if RegSet::of(reg).meets(&if lands_later { uses.reads } else { uses.all() }) {
+            let is_source = inst.srcs.iter().filter_map(|source| source.reg()).any(|source| source.overlaps(reg));
+            if is_source || (!lands_later && RegSet::of(reg).meets(&uses.all())) {
                 return Err(FaultKind::NotAwaited { reg, load: access.offset });
             }
         }
