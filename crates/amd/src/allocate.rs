@@ -67,10 +67,29 @@ pub(crate) struct Allocated {
     /// With the spill slots.
     pub scratch_bytes: u64,
     pub far_branch_pair: Option<Reg>,
+    pub shortage: Shortage,
 }
 
-/// `None` if values must go to scratch memory and the interface has not set that up.
-pub(crate) fn allocate(mir: &Mir, interface: &Interface, verify: bool) -> Option<Allocated> {
+/// What a kernel loses for want of vector registers, the worse first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Shortage {
+    slots_in_memory: u32,
+    /// Waves that a SIMD would hold, but for the registers.
+    waves: u32,
+}
+
+impl Shortage {
+    pub const NONE: Shortage = Shortage { slots_in_memory: 0, waves: 0 };
+}
+
+impl Allocated {
+    /// False if values went to scratch memory, and the kernel has not set that up.
+    pub fn suits(&self, interface: &Interface) -> bool {
+        self.scratch_bytes == 0 || interface.inputs.scratch
+    }
+}
+
+pub(crate) fn allocate(mir: &Mir, interface: &Interface, verify: bool) -> Allocated {
     let (target, flow) = (mir.target, Flow::new(mir));
     let bundles = coalesce::coalesce(mir, liveness::analyze(mir, &flow));
     let none = BankLayout::default();
@@ -88,7 +107,8 @@ pub(crate) fn allocate(mir: &Mir, interface: &Interface, verify: bool) -> Option
     let spare = Reg::sgpr(target.sgprs() - 2, 2);
     assignment.scalar = fit(Bank::Scalar, spare.index(), SCALAR_TEMPORARIES, &mut assignment);
     let lane_registers = assignment.scalar.slots.div_ceil(target.lanes()).min(MAX_LANE_REGISTERS);
-    let vectors = target.vgprs_for_group(interface.group_size.iter().product());
+    let threads = interface.group_size.iter().product();
+    let vectors = target.vgprs_for_group(threads);
     assignment.vector = fit(Bank::Vector, vectors - lane_registers, VECTOR_TEMPORARIES, &mut assignment);
     let first_free = assignment.vector.limit + if assignment.vector.slots > 0 { VECTOR_TEMPORARIES } else { 0 };
     assignment.lane_registers = first_free..first_free + lane_registers;
@@ -98,7 +118,14 @@ pub(crate) fn allocate(mir: &Mir, interface: &Interface, verify: bool) -> Option
     if verify && let Err(fault) = check::check(mir, &flow, &assignment) {
         panic!("wrong register allocation: {fault}\n{mir}");
     }
-    let mut allocated = rewrite::rewrite(mir, &assignment, interface.scratch_bytes, spare);
-    allocated.far_branch_pair = (allocated.lines.len() >= Program::MAY_JUMP_FAR).then_some(spare);
-    (allocated.scratch_bytes == 0 || interface.inputs.scratch).then_some(allocated)
+    let rewrite::Rewritten { lines, labels, slots_in_memory } =
+        rewrite::rewrite(mir, &assignment, interface.scratch_bytes, spare);
+    let occupancy = |vectors| target.occupancy(vectors, 0, interface.shared_bytes, threads);
+    Allocated {
+        far_branch_pair: (lines.len() >= Program::MAY_JUMP_FAR).then_some(spare),
+        lines,
+        labels,
+        scratch_bytes: u64::from(interface.scratch_bytes) + 4 * u64::from(slots_in_memory),
+        shortage: Shortage { slots_in_memory, waves: occupancy(0) - occupancy(assignment.lane_registers.end) },
+    }
 }

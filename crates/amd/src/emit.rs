@@ -7,7 +7,7 @@ mod integer;
 mod share;
 
 use gk_isa::{Format, Label, Opcode, Reg, Target, Traits, Type};
-use gk_ssa::Origin;
+use gk_ssa::{MemoryId, Origin};
 use smallvec::SmallVec;
 
 pub(crate) use condition::{Compare, Test};
@@ -89,13 +89,18 @@ impl<'a> Emitter<'a> {
     #[inline]
     pub fn push_kind(&mut self, kind: Kind) {
         let origin = self.origin;
-        self.block().insts.push(Instruction { kind, origin });
+        self.block().insts.push(Instruction { kind, origin, memory: None });
     }
 
     /// For an instruction that is legal as it stands.
     #[inline]
     pub fn push(&mut self, inst: Inst) {
         self.push_kind(Kind::Machine(inst));
+    }
+
+    pub fn push_access(&mut self, inst: Inst, memory: MemoryId) {
+        let origin = self.origin;
+        self.block().insts.push(Instruction { kind: Kind::Machine(inst), origin, memory: Some(memory) });
     }
 
     pub fn legalize_and_push(&mut self, mut inst: Inst) {
@@ -126,9 +131,7 @@ impl<'a> Emitter<'a> {
     /// Gives the result.
     pub fn finish(&mut self, mut inst: Inst) -> Operand {
         self.legalize(&mut inst);
-        // gfx11 forwards the low half of this product into the instruction's own sources.
-        let overlaps_badly = inst.opcode == Opcode::VMadU64U32 && self.target.major() == 11;
-        self.push_kind(if overlaps_badly { Kind::EarlyClobber(inst) } else { Kind::Machine(inst) });
+        self.push(inst);
         inst.defs[0]
     }
 

@@ -2,7 +2,9 @@
 //!
 //! | pass | job | removes |
 //! |---|---|---|
-//! | `select` | Plans which branches stay scalar and how the others set exec, issues loads early, and picks instructions and register banks. | SSA |
+//! | `select` | Plans which branches stay scalar and how the others set exec, and picks instructions and register banks. | SSA |
+//! | `dead_code` | Removes the instructions that selection absorbed into others. | |
+//! | `schedule` | Issues loads early, and fills waits with independent work. | |
 //! | `expand` | Turns each wave pseudo into arithmetic, a scalar loop or a DPP sequence. | pseudos |
 //! | `allocate` | Joins copies, assigns registers, and spills what does not fit. | virtual registers, copies |
 //! | `branches` | Drops the jumps that go nowhere, and the skips that cost more than they save. | |
@@ -13,8 +15,10 @@ mod dead_code;
 mod emit;
 mod error;
 mod expand;
+mod flags;
 mod machine;
 mod mir;
+mod schedule;
 mod scratch;
 mod select;
 mod wave_plan;
@@ -23,12 +27,17 @@ use gk_assemble::Program;
 use gk_isa::Target;
 use gk_ssa::{Cfg, Form, Function, Origin, Strategy};
 
+use crate::allocate::Shortage;
 pub use error::Error;
 pub use machine::machine;
 pub use mir::Mir;
 
 /// The stages that [`compile`] shows to its observer: `--emit mir`, then `--emit mir-expanded`.
 pub const PASS_NAMES: [&str; 2] = ["select", "expand"];
+
+/// Vector registers that scheduling may fill with values in flight.
+const BOLD_BUDGET: u32 = 36;
+const CAUTIOUS_BUDGET: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -51,19 +60,25 @@ pub fn compile(
     let cfg = Cfg::new(function);
     let uniformity = gk_divergence::analyze_with(function, &cfg, target.lanes());
     let analyses = select::Analyses { function, cfg: &cfg, uniformity: &uniformity };
-    let attempt = |may_spill, observe: &mut dyn FnMut(&'static str, &Mir)| {
+    let attempt = |budget, may_spill, observe: &mut dyn FnMut(&'static str, &Mir)| {
         let (mut mir, interface) = select::select(&analyses, target, options.reduce, may_spill)?;
         dead_code::remove_dead_code(&mut mir);
+        schedule::schedule(&mut mir, budget);
         observe(PASS_NAMES[0], &mir);
         let mir = expand::expand_pseudos(mir);
         observe(PASS_NAMES[1], &mir);
-        Ok(allocate::allocate(&mir, &interface, options.verify).map(|allocated| (allocated, interface)))
+        Ok((allocate::allocate(&mir, &interface, options.verify), interface))
     };
-    // Setting scratch memory up moves the inputs to other registers, so the rare kernel that spills starts over.
-    let (mut allocated, interface) = match attempt(false, observe)? {
-        Some(done) => done,
-        None => attempt(true, &mut |_, _| {})?.expect("scratch memory is set up"),
-    };
+    // Most kernels take one attempt. One that runs short of registers is selected again, since less bold scheduling may
+    // win back occupancy, and since setting scratch memory up moves the inputs to other registers.
+    let (mut allocated, mut interface) = attempt(BOLD_BUDGET, false, observe)?;
+    if allocated.shortage != Shortage::NONE {
+        let may_spill = allocated.scratch_bytes > 0;
+        let cautious = attempt(CAUTIOUS_BUDGET, may_spill, &mut |_, _| {})?;
+        if !allocated.suits(&interface) || (cautious.0.suits(&cautious.1) && cautious.0.shortage < allocated.shortage) {
+            (allocated, interface) = cautious;
+        }
+    }
     if allocated.scratch_bytes > target.scratch_bytes().into() {
         return Err(Error::TooMuchScratchMemory { bytes: allocated.scratch_bytes, target, origin: Origin::UNKNOWN });
     }

@@ -75,6 +75,7 @@ mod tests {
             gfx1030 global [Missing, Missing, Native, Native] shared [Native, Missing, Native, Native]
             gfx1100 global [Native, Missing, Native, Missing] shared [Native, Missing, Native, Native]
             gfx1200 global [Native, Missing, Native, Missing] shared [Native, Missing, Native, Native]
-        "#]].assert_eq(&rows.collect::<String>());
+        "#]]
+        .assert_eq(&rows.collect::<String>());
     }
 }

@@ -4,7 +4,7 @@ mod print;
 mod register;
 
 use gk_isa::{Class, Label, Opcode, Target};
-use gk_ssa::{BinaryOp, Origin, Strategy, Type};
+use gk_ssa::{BinaryOp, MemoryId, Origin, Strategy, Type};
 use smallvec::SmallVec;
 
 pub(crate) use register::{Bank, Operand, OperandExt, Unit, UnitData, UnitMap, Virtual, Words, physical};
@@ -39,12 +39,12 @@ pub(crate) struct Block {
 pub(crate) struct Instruction {
     pub kind: Kind,
     pub origin: Origin,
+    /// The buffer or array that it accesses.
+    pub memory: Option<MemoryId>,
 }
 
 pub(crate) enum Kind {
     Machine(Inst),
-    /// An instruction whose result may share no register with its sources.
-    EarlyClobber(Inst),
     /// One word, or a lane mask. From a vector register to a scalar one, it takes the first active lane.
     Copy {
         to: Virtual,
@@ -125,45 +125,63 @@ impl Instruction {
     #[inline]
     pub fn machine(&self) -> Option<&Inst> {
         match &self.kind {
-            Kind::Machine(inst) | Kind::EarlyClobber(inst) => Some(inst),
+            Kind::Machine(inst) => Some(inst),
             Kind::Copy { .. } | Kind::Wave(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn visit_reads(&self, mut visit: impl FnMut(Virtual)) {
+        match &self.kind {
+            Kind::Machine(inst) => {
+                visit_each(&inst.srcs, &mut visit);
+                // The lanes that DPP leaves out keep their old value.
+                if inst.mods.dpp.is_some_and(|dpp| !dpp.bound_ctrl || dpp.row_mask != 0xf) {
+                    visit_each(&inst.defs[..1], visit);
+                }
+            }
+            Kind::Copy { from, .. } => visit_each(&[*from], visit),
+            Kind::Wave(pseudo) => {
+                visit_each(&pseudo.source, &mut visit);
+                if let WaveAction::Shuffle(lane) = pseudo.action {
+                    visit_each(&[lane], visit);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn visit_writes(&self, mut visit: impl FnMut(Virtual)) {
+        match &self.kind {
+            Kind::Machine(inst) => visit_each(&inst.defs, visit),
+            Kind::Copy { to, .. } => visit(*to),
+            Kind::Wave(pseudo) => {
+                pseudo.each.iter().chain(&pseudo.total).for_each(|result| visit_each(result, &mut visit))
+            }
         }
     }
 
     /// Reads first, then writes.
     #[inline]
-    pub fn visit_registers(&self, mut visit: impl FnMut(Virtual, Role)) {
-        let mut operands = |operands: &[Operand], role| {
-            for operand in operands {
-                if let Operand::Reg(register) = *operand {
-                    visit(register, role);
-                }
-            }
-        };
-        match &self.kind {
-            Kind::Machine(inst) => {
-                operands(&inst.srcs, Role::Read);
-                // The lanes that DPP leaves out keep their old value.
-                if inst.mods.dpp.is_some_and(|dpp| !dpp.bound_ctrl || dpp.row_mask != 0xf) {
-                    operands(&inst.defs[..1], Role::Read);
-                }
-                operands(&inst.defs, Role::Write);
-            }
-            Kind::EarlyClobber(inst) => {
-                operands(&inst.srcs, Role::Read);
-                operands(&inst.defs, Role::EarlyWrite);
-            }
-            Kind::Copy { to, from } => {
-                operands(&[*from], Role::Read);
-                operands(&[Operand::Reg(*to)], Role::Write);
-            }
-            Kind::Wave(pseudo) => {
-                operands(&pseudo.source, Role::Read);
-                if let WaveAction::Shuffle(lane) = pseudo.action {
-                    operands(&[lane], Role::Read);
-                }
-                pseudo.each.iter().chain(&pseudo.total).for_each(|result| operands(result, Role::Write));
-            }
-        }
+    pub fn visit_registers(&self, target: Target, mut visit: impl FnMut(Virtual, Role)) {
+        self.visit_reads(|register| visit(register, Role::Read));
+        let role =
+            if self.machine().is_some_and(|inst| writes_early(target, inst)) { Role::EarlyWrite } else { Role::Write };
+        self.visit_writes(|register| visit(register, role));
+    }
+}
+
+#[inline]
+fn visit_each(operands: &[Operand], visit: impl FnMut(Virtual)) {
+    operands.iter().filter_map(|operand| operand.register()).for_each(visit);
+}
+
+/// Whether the result may share no register with the sources.
+#[inline]
+fn writes_early(target: Target, inst: &Inst) -> bool {
+    match inst.opcode {
+        Opcode::VMadU64U32 => target.has_mad_overlap_bug(),
+        // A scalar load that faults half-way is issued again, with its address read afresh.
+        opcode => target.may_replay() && opcode.class() == Class::Smem,
     }
 }

@@ -12,7 +12,6 @@ mod control;
 mod fuse;
 mod memory;
 mod memory_model;
-mod schedule;
 mod survey;
 mod wave;
 
@@ -106,14 +105,12 @@ pub(crate) fn select(
     };
     selector.enter_block(function.entry());
     let interface = selector.set_up_kernel(may_spill);
-    let mut scheduler = None;
     for (position, &block) in function.layout.iter().enumerate() {
         if position > 0 {
             selector.enter_block(block);
         }
-        let insts = schedule::issue_loads_early(function, block, &mut scheduler);
-        selector.combine_accesses(&insts);
-        insts.iter().for_each(|&inst| selector.select_instruction(inst));
+        selector.combine_accesses();
+        function[block].insts.iter().for_each(|&inst| selector.select_instruction(inst));
         selector.leave_block();
     }
     Ok((selector.emit.mir, interface))

@@ -144,7 +144,7 @@ impl<'a> Assigner<'a> {
         let mut weights = self.mir.unit_map(0);
         for (block, facts) in self.mir.blocks.iter().zip(&flow.blocks) {
             for inst in &block.insts {
-                inst.visit_registers(|register, _| {
+                inst.visit_registers(self.mir.target, |register, _| {
                     weights[self.mir[self.bundles.leader(register.first)].register.first] += 1 << (3 * facts.depth);
                 });
             }

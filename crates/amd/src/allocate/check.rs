@@ -38,7 +38,7 @@ pub(super) fn check(mir: &Mir, flow: &Flow, assignment: &Assignment) -> Result<(
     for (block_index, block) in mir.blocks.iter().enumerate() {
         for (index, inst) in block.insts.iter().enumerate() {
             let point = flow.point(block_index, index);
-            inst.visit_registers(|register, _| {
+            inst.visit_registers(mir.target, |register, _| {
                 register.units().for_each(|unit| spans[unit] = (spans[unit].0.min(point), point));
                 misplaced = misplaced.or((!is_well_placed(mir, assignment, register)).then_some(register));
             });
@@ -119,7 +119,7 @@ impl Checker<'_> {
         let is_idle = matches!(inst.kind, Kind::Copy { to, from } if from.register().is_some_and(|from| from.bank == to.bank && home(from.first) == home(to.first)));
         let mut lost = None;
         for phase in [Role::EarlyWrite, Role::Read, Role::Write] {
-            inst.visit_registers(|register, role| {
+            inst.visit_registers(self.mir.target, |register, role| {
                 for unit in register.units().filter(|_| role == phase && register.bank == self.bank) {
                     if role == Role::Read {
                         lost = lost.or(state.overwritten.contains(unit.index()).then_some(register));

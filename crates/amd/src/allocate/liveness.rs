@@ -86,7 +86,7 @@ fn scan_blocks(mir: &Mir, flow: &Flow, liveness: &mut Liveness, mentions: &mut U
         let (block_start, depth) = (flow.blocks[block_index].start, flow.blocks[block_index].depth);
         for (index, inst) in block.insts.iter().enumerate() {
             let point = flow.point(block_index, index);
-            inst.visit_registers(|register: Virtual, role| {
+            inst.visit_registers(mir.target, |register: Virtual, role| {
                 for unit in register.units() {
                     let (segments, mention) = (&mut liveness.segments[unit], &mut mentions[unit]);
                     let start = if role == Role::Write { point + 1 } else { point };

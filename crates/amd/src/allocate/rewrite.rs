@@ -5,10 +5,16 @@ use gk_isa::{Action, Inst, Opcode, Operand, Reg, Target, Type};
 use smallvec::SmallVec;
 
 use super::coalesce::alignment;
-use super::{Allocated, Assignment, Home, SCALAR_TEMPORARIES};
+use super::{Assignment, Home, SCALAR_TEMPORARIES};
 use crate::emit::MaskOp;
 use crate::mir::{Bank, Instruction, Kind, Mir, OperandExt, Role, Virtual, physical};
 use crate::scratch::{self, Place};
+
+pub(super) struct Rewritten {
+    pub lines: Vec<Line>,
+    pub labels: Vec<u32>,
+    pub slots_in_memory: u32,
+}
 
 struct Rewriter<'a> {
     assignment: &'a Assignment,
@@ -31,7 +37,7 @@ enum Direction {
 }
 
 /// `spare` is a pair of scalar registers that holds nothing.
-pub(super) fn rewrite(mir: &Mir, assignment: &Assignment, array_bytes: u32, spare: Reg) -> Allocated {
+pub(super) fn rewrite(mir: &Mir, assignment: &Assignment, array_bytes: u32, spare: Reg) -> Rewritten {
     let (target, lane_slots) = (mir.target, assignment.lane_registers.len() as u32 * mir.target.lanes());
     let mut rewriter = Rewriter {
         assignment,
@@ -49,8 +55,7 @@ pub(super) fn rewrite(mir: &Mir, assignment: &Assignment, array_bytes: u32, spar
         block.insts.iter().for_each(|inst| rewriter.instruction(inst));
     }
     let slots_in_memory = assignment.vector.slots + assignment.scalar.slots.saturating_sub(rewriter.slots_in_lanes);
-    let scratch_bytes = u64::from(array_bytes) + 4 * u64::from(slots_in_memory);
-    Allocated { lines: rewriter.lines, labels, scratch_bytes, far_branch_pair: None }
+    Rewritten { lines: rewriter.lines, labels, slots_in_memory }
 }
 
 impl Rewriter<'_> {
@@ -81,7 +86,7 @@ impl Rewriter<'_> {
             self.reload_operands(inst);
         }
         let rewritten = match &inst.kind {
-            Kind::Machine(inst) | Kind::EarlyClobber(inst) => inst.map(|register| self.physical(register)),
+            Kind::Machine(inst) => inst.map(|register| self.physical(register)),
             Kind::Copy { to, from } => {
                 let opcode = match to.bank {
                     Bank::Vector => Opcode::VMovB32,
@@ -95,17 +100,13 @@ impl Rewriter<'_> {
         };
         self.push(rewritten);
         if may_spill {
-            inst.visit_registers(|register, role| {
-                if role != Role::Read {
-                    self.transfer(register, Direction::Spill);
-                }
-            });
+            inst.visit_writes(|register| self.transfer(register, Direction::Spill));
         }
     }
 
     fn reload_operands(&mut self, inst: &Instruction) {
         let mut spilled = SmallVec::<[(Virtual, Role); 6]>::new();
-        inst.visit_registers(|register, role| {
+        inst.visit_registers(self.target, |register, role| {
             if matches!(self.home(register), Home::Slot(_)) && spilled.iter().all(|seen| seen.0 != register) {
                 spilled.push((register, role));
             }

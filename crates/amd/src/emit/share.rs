@@ -8,7 +8,7 @@ use super::Emitter;
 use crate::mir::{Bank, Operand, OperandExt, Words};
 
 /// Something older than this many register units is computed again, which is cheaper than keeping it.
-const MAX_AGE: usize = 160;
+const MAX_AGE: usize = 320;
 /// How much may move out of one loop. Each holds a register for the whole of it.
 const MAX_HOISTED: u32 = 12;
 
@@ -59,9 +59,9 @@ impl<'a> Sharing<'a> {
     }
 
     /// The block before the outermost loop that does not define operands of this depth.
-    fn outermost_place(&mut self, operand_depth: u32) -> Block {
-        let (cfg, mut place) = (self.cfg, self.place);
-        for id in cfg.loops_around(self.place).take_while(|&id| cfg.loops[id].depth > operand_depth) {
+    fn outermost_place(&mut self, mut place: Block, operand_depth: u32) -> Block {
+        let cfg = self.cfg;
+        for id in cfg.loops_around(place).take_while(|&id| cfg.loops[id].depth > operand_depth) {
             let before = cfg.immediate_dominator(cfg.loops[id].header).expect("the entry heads no loop");
             if cfg.innermost_loop(before) != cfg.loops[id].parent || self.ends[before].hoisted == MAX_HOISTED {
                 break;
@@ -90,17 +90,25 @@ impl Emitter<'_> {
         let is_stable = !operands.iter().any(|operand| matches!(operand, Operand::Fixed(_)));
         let Some(sharing) = self.sharing.as_mut().filter(|_| is_stable) else { return make(self) };
         let (cfg, here) = (sharing.cfg, sharing.place);
+        let mut place = here;
         if let Some(&(result, block)) = sharing.known.get(&(purpose, operands)) {
             let age = result.register().map_or(0, |register| self.mir.units().len() - register.first.index());
-            let encloses = cfg.innermost_loop(block).is_none_or(|id| cfg.loop_contains(id, here));
+            let encloses = |block| cfg.innermost_loop(block).is_none_or(|id| cfg.loop_contains(id, here));
             let was_hoisted = sharing.ends[block].hoisted > 0 && cfg.loop_depth(block) < cfg.loop_depth(here);
-            if cfg.dominates(block, here) && encloses && (age < MAX_AGE || was_hoisted) {
-                return result;
+            let common = cfg.common_dominator(block, here);
+            if encloses(common) && (age < MAX_AGE || was_hoisted) {
+                if common == block {
+                    return result;
+                }
+                // An offset that is wanted on two paths will likely be wanted on more.
+                if matches!(purpose, Purpose::Offset { .. }) && cfg.innermost_loop(common) == cfg.innermost_loop(here) {
+                    place = common;
+                }
             }
         }
         let depths =
             operands.iter().filter_map(|operand| operand.register()).map(|register| self.mir[register.first].depth);
-        let place = sharing.outermost_place(depths.max().unwrap_or(0));
+        let place = sharing.outermost_place(place, depths.max().unwrap_or(0));
         sharing.place = place;
         let first = self.block().insts.len();
         let result = make(self);

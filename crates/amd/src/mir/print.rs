@@ -38,7 +38,7 @@ impl Display for Mir {
 impl Instruction {
     pub fn display(&self, target: Target) -> impl Display {
         fmt::from_fn(move |f| match &self.kind {
-            Kind::Machine(inst) | Kind::EarlyClobber(inst) => write!(f, "{}", inst.display(target)),
+            Kind::Machine(inst) => write!(f, "{}", inst.display(target)),
             Kind::Copy { to, from } => write!(f, "COPY {to}, {}", operand(*from)),
             Kind::Wave(pseudo) => pseudo.fmt(f),
         })

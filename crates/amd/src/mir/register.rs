@@ -67,7 +67,7 @@ pub(crate) struct UnitData {
     pub is_input: bool,
     /// Has a physical register to itself throughout, as one must that is written in inactive lanes too.
     pub is_permanent: bool,
-    /// Sharing a register with this unit would allow a shorter encoding.
+    /// Sharing a register with this unit would save a copy, or allow a shorter encoding.
     pub prefers: Option<Unit>,
 }
 

@@ -52,8 +52,9 @@ impl Selector<'_> {
         })
     }
 
-    pub(super) fn combine_accesses(&mut self, insts: &[Value]) {
+    pub(super) fn combine_accesses(&mut self) {
         let function = self.function;
+        let insts = &function[self.block].insts;
         let mut memories = insts.iter().filter_map(|&inst| function[inst].op.memory()).collect::<SmallVec<[_; 16]>>();
         memories.sort_unstable();
         if !memories.windows(2).any(|pair| pair[0] == pair[1]) {

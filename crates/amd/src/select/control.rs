@@ -60,6 +60,9 @@ impl Selector<'_> {
         for &param in data.params.iter().filter(|_| plan.entry != Entry::End) {
             let incoming = self.incoming_register(block, param);
             let own = self.emit.new_register(incoming.bank, incoming.width);
+            (0..own.width).for_each(|at| {
+                self.emit.mir.update(incoming.part(at, 1), |unit| unit.prefers = Some(own.part(at, 1).first))
+            });
             let location = if self.is_mask(param, incoming) {
                 self.emit.copy(own, incoming.into());
                 Location::Test(Test::mask(own.into()))

@@ -132,7 +132,7 @@ impl Selector<'_> {
             None => (self.vector_address(memory, index), whole),
         };
         let load = self.access(address, action, &[], true);
-        self.emit.push(load);
+        self.emit.push_access(load, memory);
         let (result, width) = (load.defs[0].register().expect("a new register"), width(element.value_type()));
         for (position, member) in (0..).zip(members) {
             self.locations[member] = Location::Words(result.part(position * width, width).into());
@@ -172,7 +172,7 @@ impl Selector<'_> {
             let (address, data) = (self.vector_address(memory, index), self.tuple(&values));
             self.access(address, Action::Store(stored_type(element, values.len() as u32)), &[data], false)
         };
-        self.emit.push(store);
+        self.emit.push_access(store, memory);
         Location::Nowhere
     }
 
@@ -197,7 +197,7 @@ impl Selector<'_> {
         let returns = must_return || self.survey.uses[inst].count > 0;
         let action = atomic_action(op, ty).expect("the optimizer leaves only atomics that the target has");
         let access = self.access(address, action, &data, returns);
-        self.ordered(access, op, ordering);
+        self.ordered(access, memory, op, ordering);
         if returns { Location::Words(words_of(access.defs[0])) } else { Location::Nowhere }
     }
 
@@ -221,7 +221,10 @@ impl Selector<'_> {
         let result = self.emit.new_register(Bank::Vector, width(element.value_type()));
         for word in 0..result.width {
             let place = self.private_place(memory, index, word.into());
-            self.emit.push(scratch::access(self.target, Action::Load(ty), result.part(word, 1).into(), place));
+            self.emit.push_access(
+                scratch::access(self.target, Action::Load(ty), result.part(word, 1).into(), place),
+                memory,
+            );
         }
         Location::Words(result.into())
     }
@@ -231,7 +234,7 @@ impl Selector<'_> {
         let ty = if element.size() < 4 { stored_type(element, 1) } else { Type::U32 };
         for (word, &value) in (0..).zip(self.stored_words(inst, element).iter()) {
             let (place, data) = (self.private_place(memory, index, word), self.emit.in_vector(Words::one(value)));
-            self.emit.push(scratch::access(self.target, Action::Store(ty), data, place));
+            self.emit.push_access(scratch::access(self.target, Action::Store(ty), data, place), memory);
         }
         Location::Nowhere
     }

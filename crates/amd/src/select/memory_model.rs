@@ -2,7 +2,7 @@
 //! may span the two compute units of a workgroup processor, each with a first-level cache of its own.
 
 use gk_isa::{Cache, Class, Generation, Opcode, Opcode::*, Pending, Target};
-use gk_ssa::{AtomicOp, Ordering};
+use gk_ssa::{AtomicOp, MemoryId, Ordering};
 
 use super::{Location, Selector};
 use crate::emit::ONES;
@@ -22,6 +22,8 @@ struct Model {
     invalidate: CacheControls,
     /// After the wait of a group-wide acquire.
     invalidate_for_group: CacheControls,
+    /// Whether a group's waves see each other's vector accesses in the order of issue, with no wait.
+    orders_within_group: bool,
 }
 
 const GFX7: Model = Model {
@@ -31,6 +33,7 @@ const GFX7: Model = Model {
     write_back: &[],
     invalidate: &[(BufferWbinvl1Vol, Cache::NONE)],
     invalidate_for_group: &[],
+    orders_within_group: false,
 };
 
 const GFX942: Model = Model {
@@ -38,6 +41,7 @@ const GFX942: Model = Model {
     store: Cache::SC1,
     write_back: &[(BufferWbl2, Cache::SC1)],
     invalidate: &[(BufferInv, Cache::SC1)],
+    orders_within_group: true,
     ..GFX7
 };
 
@@ -54,12 +58,14 @@ const GFX12: Model = Model {
     write_back: &[],
     invalidate: &[(GlobalInv, Cache::SCOPE_DEV)],
     invalidate_for_group: &[(GlobalInv, Cache::SCOPE_SE)],
+    orders_within_group: false,
 };
 
 fn model(target: Target) -> Model {
     use Generation::*;
     match target.generation() {
-        Gfx7 | Gfx8 | Gfx9 | Gfx906 | Gfx90a => GFX7,
+        Gfx7 | Gfx8 | Gfx9 | Gfx906 => GFX7,
+        Gfx90a => Model { orders_within_group: true, ..GFX7 },
         Gfx942 => GFX942,
         Gfx10 | Gfx103 => Model { load: Cache::GLC | Cache::DLC, ..GFX11 },
         Gfx11 | Gfx115 => GFX11,
@@ -78,7 +84,8 @@ impl Selector<'_> {
 
     /// Waits for what the rest of the group could observe. Buffers that are only read need no order.
     fn release_to_group(&mut self) {
-        let pending = if self.survey.writes_buffers { every_access() } else { Pending::SHARED };
+        let buffers_need_wait = self.survey.writes_buffers && !model(self.target).orders_within_group;
+        let pending = if buffers_need_wait { every_access() } else { Pending::SHARED };
         self.emit.push(Inst::wait_for(pending));
     }
 
@@ -94,14 +101,14 @@ impl Selector<'_> {
     }
 
     /// Emits an atomic access with what its ordering needs around it.
-    pub(super) fn ordered(&mut self, access: Inst, op: AtomicOp, ordering: Ordering) {
+    pub(super) fn ordered(&mut self, access: Inst, memory: MemoryId, op: AtomicOp, ordering: Ordering) {
         let releases = ordering.releases() && (op != AtomicOp::Load || ordering == Ordering::SeqCst);
         let acquires = ordering.acquires() && op != AtomicOp::Store;
         if access.opcode.class() == Class::Shared {
             if releases {
                 self.release_to_group();
             }
-            self.emit.push(access);
+            self.emit.push_access(access, memory);
             if acquires {
                 self.emit.push(Inst::wait_for(Pending::SHARED));
                 self.acquire_from_group();
@@ -114,11 +121,12 @@ impl Selector<'_> {
             _ if releases => self.release_to_device(),
             _ => {}
         }
-        self.emit.push(access.with_cache(match op {
+        let policy = match op {
             AtomicOp::Load => model.load,
             AtomicOp::Store => model.store,
             _ => model.update,
-        }));
+        };
+        self.emit.push_access(access.with_cache(policy), memory);
         if acquires {
             self.emit.push(Inst::wait_for(if access.defs[0].is_none() { Pending::STORES } else { Pending::LOADS }));
             self.control_caches(model.invalidate);
