@@ -42,20 +42,27 @@ pub(crate) struct Code {
     /// The first line, and each that a branch goes to, in order. A block runs from one to the next, and may be left
     /// anywhere.
     pub block_starts: Vec<u32>,
+    /// Those that a branch goes back to, in order.
+    pub loop_starts: Vec<u32>,
 }
 
 impl Code {
     pub fn new(target: Target, mut lines: Vec<Line>, labels: Vec<u32>) -> Code {
-        let mut block_starts = vec![0];
-        let mut uses = Vec::with_capacity(lines.len());
-        for Line { inst, .. } in &mut lines {
+        let (mut block_starts, mut loop_starts) = (Vec::with_capacity(labels.len() + 1), Vec::new());
+        block_starts.push(0);
+        let prepare = |(index, Line { inst, .. }): (u32, &mut Line)| {
             inst.shorten(target);
-            uses.push(Uses::of(target, inst));
-            block_starts.extend(destination(inst).map(|label| labels[label.0 as usize]));
-        }
+            if let Some(start) = destination(inst).map(|label| labels[label.0 as usize]) {
+                block_starts.push(start);
+                loop_starts.extend((start <= index).then_some(start));
+            }
+            Uses::of(target, inst)
+        };
+        let uses = (0..).zip(&mut lines).map(prepare).collect();
         block_starts.sort_unstable();
         block_starts.dedup();
-        Code { target, preludes: vec![Prelude::empty(); lines.len()], lines, uses, labels, block_starts }
+        loop_starts.sort_unstable();
+        Code { target, preludes: vec![Prelude::empty(); lines.len()], lines, uses, labels, block_starts, loop_starts }
     }
 
     #[inline]

@@ -2,93 +2,117 @@
 //!
 //! A delay is only a hint, so this follows the code as it is laid out, and not every path.
 
-use gk_isa::{Class, Form, Opcode, RegSet, Uses};
+use std::ops::Range;
 
+use gk_isa::{Class, Form, Opcode, Reg};
+
+use crate::Line;
 use crate::code::Code;
 
-/// Where each kind of dependency starts among the values of an `s_delay_alu` field.
-const FIRST_VECTOR: u16 = 1;
-const FIRST_TRANSCENDENTAL: u16 = 5;
-const FIRST_SCALAR_CYCLE: u16 = 9;
+/// For each [`Unit`], the values of an `s_delay_alu` field. They count back over instructions, or for the scalar unit,
+/// cycles.
+const FIELD_VALUES: [Range<u16>; 3] = [5..8, 1..5, 9..12];
 /// Where the operand holds its second dependency, and how many instructions later that one applies.
 pub(crate) const SECOND_SHIFT: u32 = 7;
 pub(crate) const SKIP_SHIFT: u32 = 4;
 pub(crate) const MAX_SKIP: u32 = 5;
 
-/// A recent instruction: its lines, and the cycle in which its result is ready.
-#[derive(Clone, Copy, Default)]
-struct Producer {
-    line: u32,
-    is_pair: bool,
+/// The units whose results a delay can name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unit {
+    Transcendental,
+    Vector,
+    Scalar,
+}
+
+/// The last result written to a register.
+#[derive(Clone, Copy)]
+struct Written {
     ready: u32,
+    unit: Unit,
+    /// How many instructions its unit had issued by then, wrapping.
+    issued: u8,
+}
+
+struct Scoreboard {
+    results: [Written; Reg::COUNT],
+    issued: [u8; 3],
+    now: u32,
 }
 
 pub(crate) fn place(code: &mut Code) {
-    if !code.target.has(Opcode::SDelayAlu) {
+    let target = code.target;
+    if !target.has(Opcode::SDelayAlu) {
         return;
     }
-    let passes = code.target.lanes() / 32;
-    // Latest first, as far back as the instruction can say.
-    let (mut vector, mut transcendental, mut scalar) =
-        ([Producer::default(); 4], [Producer::default(); 3], Producer::default());
-    let mut now = 0;
-    for (index, line) in code.lines.iter().enumerate() {
-        let (class, form) = (line.inst.opcode.class(), line.inst.mods.form);
-        if !class.is_valu() && class != Class::Salu {
-            // A memory instruction waits for all arithmetic, and by the end of a jump the rest is done too.
-            now += if class.is_memory() || line.inst.opcode == Opcode::SBranch { 64 } else { 1 };
-            continue;
-        }
-        if form == Form::DualY {
-            continue;
-        }
-        let is_pair = form == Form::DualX;
-        let mut reads = code.uses[index].reads - RegSet::SCC;
-        if is_pair {
-            reads |= code.uses[index + 1].reads;
-        }
-        let awaited = |producers: &[Producer]| latest_unfinished(producers, &code.uses, &reads, now);
-        // The hardware itself holds a scalar instruction back for vector results.
-        let (on_vector, on_transcendental) =
-            if class == Class::Salu { (None, None) } else { (awaited(&vector), awaited(&transcendental)) };
-        let on_scalar = awaited(&[scalar]);
-
-        let mut delay = 0;
-        let mut add = |id: u16| {
-            delay |= if delay == 0 {
-                id
-            } else if delay >> SECOND_SHIFT == 0 {
-                id << SECOND_SHIFT
-            } else {
-                0
+    let done = Written { ready: 0, unit: Unit::Transcendental, issued: 0 };
+    let mut board = Scoreboard { results: [done; Reg::COUNT], issued: [0; 3], now: 0 };
+    for (index, (line, prelude)) in code.lines.iter().zip(&mut code.preludes).enumerate() {
+        let (opcode, class) = (line.inst.opcode, line.inst.opcode.class());
+        let unit = match class {
+            Class::Salu => Unit::Scalar,
+            Class::Transcendental => Unit::Transcendental,
+            _ if class.is_valu() => Unit::Vector,
+            _ => {
+                // A memory instruction waits for all arithmetic, and by the end of a jump the rest is done too.
+                board.now += if class.is_memory() || opcode == Opcode::SBranch { 64 } else { 1 };
+                continue;
             }
         };
-        on_transcendental.inspect(|&(age, _)| add(FIRST_TRANSCENDENTAL + age));
-        on_vector.inspect(|&(age, _)| add(FIRST_VECTOR + age));
-        on_scalar.inspect(|&(_, ready)| add(FIRST_SCALAR_CYCLE + (ready - now - 1).min(2) as u16));
-        code.preludes[index].delay = delay;
-        now =
-            [on_vector, on_transcendental, on_scalar].into_iter().flatten().fold(now, |now, (_, ready)| ready.max(now));
-
-        let producer = Producer { line: index as u32, is_pair, ready: now + latency(class, line.inst.opcode) };
-        match class {
-            Class::Salu => scalar = producer,
-            Class::Transcendental => transcendental = [producer, transcendental[0], transcendental[1]],
-            _ => vector = [producer, vector[0], vector[1], vector[2]],
+        let halves = match line.inst.mods.form {
+            Form::DualY => continue,
+            Form::DualX => &code.lines[index..index + 2],
+            _ => std::slice::from_ref(line),
+        };
+        prelude.delay = board.await_sources(halves, unit);
+        board.issued[unit as usize] = board.issued[unit as usize].wrapping_add(1);
+        let result = Written { ready: board.now + latency(class, opcode), unit, issued: board.issued[unit as usize] };
+        for half in halves {
+            for reg in half.inst.defs.iter().filter_map(|def| def.reg()).filter(|&reg| reg != Reg::NULL) {
+                for number in ends(reg) {
+                    board.results[number] = result;
+                }
+            }
         }
-        now += if class == Class::Salu { 1 } else { passes };
+        board.now += if unit == Unit::Scalar { 1 } else { target.mask_width().into() };
     }
 }
 
-/// The age and ready cycle of the latest producer whose result is read and not yet there.
+/// Arithmetic has operands of one register or two.
 #[inline]
-fn latest_unfinished(producers: &[Producer], uses: &[Uses], reads: &RegSet, now: u32) -> Option<(u16, u32)> {
-    let feeds = |producer: &Producer| {
-        let line = producer.line as usize;
-        uses[line].writes.meets(reads) || (producer.is_pair && uses[line + 1].writes.meets(reads))
-    };
-    let age = producers.iter().position(|producer| producer.ready > now && feeds(producer))?;
-    Some((age as u16, producers[age].ready))
+fn ends(reg: Reg) -> [usize; 2] {
+    [reg.numbers().start, reg.numbers().end - 1].map(|number| number % Reg::COUNT)
+}
+
+impl Scoreboard {
+    /// Lets time pass until the sources are there, and gives the operand of the `s_delay_alu` that says so.
+    #[inline]
+    fn await_sources(&mut self, halves: &[Line], reader: Unit) -> u16 {
+        // For each unit, the field value that names its latest unfinished result, counted from the unit's first.
+        let mut nearest = [u16::MAX; 3];
+        let mut ready = self.now;
+        for half in halves {
+            for reg in half.inst.srcs.iter().filter_map(|src| src.reg()) {
+                for number in ends(reg) {
+                    let result = self.results[number];
+                    // The hardware itself holds a scalar instruction back for vector results.
+                    if result.ready > self.now && (reader != Unit::Scalar || result.unit == Unit::Scalar) {
+                        let unit = result.unit as usize;
+                        nearest[unit] = nearest[unit].min(match result.unit {
+                            Unit::Scalar => (result.ready - self.now - 1).min(2) as u16,
+                            _ => self.issued[unit].wrapping_sub(result.issued).into(),
+                        });
+                        ready = ready.max(result.ready);
+                    }
+                }
+            }
+        }
+        if std::mem::replace(&mut self.now, ready) == ready {
+            return 0;
+        }
+        let mut ids = FIELD_VALUES.iter().zip(nearest).filter_map(|(values, nth)| values.clone().nth(nth.into()));
+        ids.next().unwrap_or(0) | ids.next().unwrap_or(0) << SECOND_SHIFT
+    }
 }
 
 /// In cycles, as LLVM's scheduling model has them.

@@ -143,32 +143,36 @@ impl Writer {
         Ok(())
     }
 
-    fn insert(&mut self, inst: Inst) {
-        gk_isa::encode(self.target, &inst, &mut self.words).expect("the passes insert only what the target has");
+    #[inline]
+    fn insert(&mut self, opcode: Opcode, operand: u16) {
+        self.words.push(gk_isa::encode_immediate(self.target, opcode, operand));
         self.instructions += 1;
     }
 
     #[inline]
     fn prelude(&mut self, prelude: &Prelude) {
         for _ in 0..prelude.padding {
-            self.insert(Inst::immediate(Opcode::SNop, 0));
+            self.insert(Opcode::SNop, 0);
         }
         if prelude.waits != Waits::NONE {
-            prelude.waits.emit(self.target, |wait| self.insert(wait));
+            prelude.waits.emit(self.target, |opcode, operand| self.insert(opcode, operand));
         }
         if prelude.remedy.rule.is_some() {
-            prelude.remedy.emit(|remedy| self.insert(remedy));
+            prelude.remedy.emit(|remedy| {
+                gk_isa::encode(self.target, &remedy, &mut self.words).expect("a remedy suits its target");
+                self.instructions += 1;
+            });
         }
         if prelude.delay != 0 {
             self.delay(prelude.delay.into());
         }
         if prelude.clause != 0 {
-            self.insert(Inst::immediate(Opcode::SClause, u32::from(prelude.clause) - 1));
+            self.insert(Opcode::SClause, u16::from(prelude.clause) - 1);
         }
         if prelude.frees_vgprs {
             // The message may not directly follow some instructions.
-            self.insert(Inst::immediate(Opcode::SNop, 0));
-            self.insert(Inst::immediate(Opcode::SSendmsg, Opcode::DEALLOCATE_VGPRS));
+            self.insert(Opcode::SNop, 0);
+            self.insert(Opcode::SSendmsg, Opcode::DEALLOCATE_VGPRS as u16);
         }
     }
 
@@ -180,7 +184,7 @@ impl Writer {
                 self.words[word] |= (self.instructions - first) << SKIP_SHIFT | operand << SECOND_SHIFT;
             }
             _ => {
-                self.insert(Inst::immediate(Opcode::SDelayAlu, operand));
+                self.insert(Opcode::SDelayAlu, operand as u16);
                 self.open_delay = is_single.then_some((self.words.len() - 1, self.instructions));
             }
         }

@@ -1,6 +1,6 @@
 //! Rewrites the few instructions that some processor gets wrong, whatever comes before them.
 
-use gk_isa::{Inst, Opcode, Operand, Pending, Reg, RegSet, Traits};
+use gk_isa::{Inst, Opcode, Operand, Pending, Reg, Traits};
 
 use crate::code::{Code, Rewriter};
 
@@ -43,7 +43,7 @@ fn move_shift_counts(code: &mut Code) {
     }
     let uses = code.uses.clone();
     code.rewrite(|out, index, mut inst| {
-        let spare = (0..3).map(|pair| Reg::vgpr(2 * pair, 2)).find(|&pair| !uses[index].all().meets(&RegSet::of(pair)));
+        let spare = (0..3).map(|pair| Reg::vgpr(2 * pair, 2)).find(|&pair| !uses[index].all().touches(pair));
         let Some(spare) = spare.filter(|_| is_affected(&inst)) else { return out.push(inst) };
         for operand in inst.defs.iter_mut().chain(&mut inst.srcs) {
             if let Some(reg) = operand.reg().filter(|reg| reg.overlaps(last_pair)) {

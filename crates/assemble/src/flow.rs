@@ -19,10 +19,11 @@ pub(crate) fn solve<S: State>(code: &mut Code, entry: S, mut visit: impl FnMut(&
     let blocks = code.block_starts.len();
     let mut solver = Solver { entries: vec![(None, false); blocks], queue: BinaryHeap::new() };
     solver.reach(0, &entry);
+    let mut state = entry;
     'blocks: while let Some(Reverse(block)) = solver.queue.pop() {
         let (entry, queued) = &mut solver.entries[block];
         *queued = false;
-        let Some(mut state) = entry.clone() else { continue };
+        state.clone_from(entry.as_ref().expect("a queued block has been reached"));
         let lines = code.block(block);
         for index in lines.clone() {
             visit(code, &mut state, index, index + 1 == lines.end);

@@ -7,12 +7,15 @@ use crate::flow::{self, State};
 
 pub(crate) fn separate(code: &mut Code) {
     let target = code.target;
+    if !code.lines.iter().any(|line| Hazards::may_involve(target, line.inst.opcode)) {
+        return;
+    }
     let pass = |hazards: &mut Hazards, inserted: Inst| hazards.step(&inserted, &Uses::of(target, &inserted));
     flow::solve(code, Hazards::new(target, Reading::Wide), |code, hazards, index, _| {
         let (inst, uses, prelude) = (&code.lines[index].inst, &code.uses[index], &mut code.preludes[index]);
         // From gfx11 on, no rule cares about waits for memory.
         if prelude.waits != Waits::NONE && target.major() < 11 {
-            prelude.waits.emit(target, |wait| pass(hazards, wait));
+            prelude.waits.emit(target, |opcode, operand| pass(hazards, Inst::immediate(opcode, operand.into())));
         }
         if inst.opcode == Opcode::WaitFor {
             return;

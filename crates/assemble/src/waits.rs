@@ -3,7 +3,6 @@
 //! gk's flat instructions reach only device memory, so they finish in order with the other vector accesses.
 
 use gk_isa::{Class, Counter, Form, Inst, Opcode, Pending, Reg, RegSet, Target, Uses, Waits};
-use smallvec::SmallVec;
 
 use crate::code::Code;
 use crate::flow::{self, State};
@@ -22,15 +21,19 @@ pub(crate) fn place(code: &mut Code, frees_vgprs: bool) {
         } else if inst.opcode == Opcode::SBarrier && !target.has_back_off_barrier() {
             state.asked = Pending::LOADS | Pending::STORES | Pending::SHARED | Pending::SCALAR_LOADS;
         }
+        // Inside the loop, the wait would be repeated, and would hold up its shared-memory accesses too.
+        if ends_block && inst.mods.form != Form::DualY && code.loop_starts.binary_search(&(index as u32 + 1)).is_ok() {
+            state.asked = state.asked | Pending::SCALAR_LOADS;
+        }
         if state.asked != Pending::NONE {
-            state.require_asked(target, &mut waits);
+            state.require_asked(&mut waits);
         }
         state.require_registers(target, inst, &code.uses[index], &mut waits);
         if inst.mods.form == Form::DualX {
             state.require_registers(target, inst, &code.uses[index + 1], &mut waits);
         }
         if waits != Waits::NONE {
-            state.finish(target, waits);
+            state.finish(waits);
         }
         state.start(target, inst);
         let prelude = &mut code.preludes[index];
@@ -43,18 +46,30 @@ pub(crate) fn place(code: &mut Code, frees_vgprs: bool) {
 #[derive(Clone, Copy)]
 struct Access {
     kind: Pending,
+    counter: Counter,
     result: Option<Reg>,
     /// How many accesses that must finish after it have surely been started since.
     later: u8,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct InFlight {
-    accesses: SmallVec<[Access; 12]>,
+    accesses: Vec<Access>,
     /// All their results.
     results: RegSet,
     /// What the back end has asked for since the last real instruction, whose waits it joins.
     asked: Pending,
+}
+
+impl Clone for InFlight {
+    fn clone(&self) -> Self {
+        InFlight { accesses: self.accesses.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.accesses.clone_from(&other.accesses);
+        (self.results, self.asked) = (other.results, other.asked);
+    }
 }
 
 impl InFlight {
@@ -62,10 +77,10 @@ impl InFlight {
         self.accesses.iter().any(|access| access.kind == kind)
     }
 
-    fn require_asked(&mut self, target: Target, waits: &mut Waits) {
+    fn require_asked(&mut self, waits: &mut Waits) {
         let asked = std::mem::take(&mut self.asked);
         for access in self.accesses.iter().filter(|access| asked.contains(access.kind)) {
-            waits.require(access.kind.counter(target), access.later);
+            waits.require(access.counter, access.later);
         }
     }
 
@@ -74,19 +89,28 @@ impl InFlight {
         if self.accesses.is_empty() || !self.results.meets(&uses.all()) {
             return;
         }
-        let follows_loads = inst.opcode.class().is_vmem() && target.loads_write_in_order();
+        // A load may overwrite the result of an earlier one that is sure to land first.
+        let lands_after = match inst.opcode.class() {
+            Class::Shared => Pending::SHARED,
+            class if class.is_vmem() && target.loads_write_in_order() => Pending::LOADS,
+            _ => Pending::NONE,
+        };
+        let all = uses.all();
         for access in &self.accesses {
-            let touched = if follows_loads && access.kind == Pending::LOADS { uses.reads } else { uses.all() };
-            if access.result.is_some_and(|result| touched.meets(&RegSet::of(result))) {
-                waits.require(access.kind.counter(target), access.later);
+            let touched = if access.kind == lands_after { &uses.reads } else { &all };
+            if access.result.is_some_and(|result| touched.touches(result)) {
+                waits.require(access.counter, access.later);
             }
         }
     }
 
-    fn finish(&mut self, target: Target, waits: Waits) {
-        self.accesses.retain(|access| waits.get(access.kind.counter(target)).is_none_or(|count| access.later < count));
+    fn finish(&mut self, waits: Waits) {
         self.results = RegSet::EMPTY;
-        self.accesses.iter().filter_map(|access| access.result).for_each(|result| self.results.insert(result));
+        self.accesses.retain(|access| {
+            let stays = waits.get(access.counter).is_none_or(|count| access.later < count);
+            access.result.filter(|_| stays).into_iter().for_each(|result| self.results.insert(result));
+            stays
+        });
     }
 
     #[inline]
@@ -97,13 +121,13 @@ impl InFlight {
         }
         let started = inst.starts();
         let Some(kind) = Pending::KINDS.into_iter().find(|&kind| started.contains(kind)) else { return };
+        let counter = kind.counter(target);
         if kind != Pending::SCALAR_LOADS && class != Class::Cache {
-            let counter = kind.counter(target);
             self.count_later(target, counter);
         }
-        self.add(Access { kind, result: None, later: 0 });
+        self.add(Access { kind, counter, result: None, later: 0 });
         if let Some(result) = inst.defs[0].reg() {
-            self.add(Access { kind, result: Some(result), later: 0 });
+            self.add(Access { kind, counter, result: Some(result), later: 0 });
         }
     }
 
@@ -111,7 +135,7 @@ impl InFlight {
     fn count_later(&mut self, target: Target, counter: Counter) {
         let most = counter.limit(target) - 1;
         for access in &mut self.accesses {
-            if access.kind != Pending::SCALAR_LOADS && access.kind.counter(target) == counter {
+            if access.kind != Pending::SCALAR_LOADS && access.counter == counter {
                 access.later = most.min(access.later + 1);
             }
         }

@@ -1,6 +1,6 @@
 //! Lays out the ELF shared object that a runtime loads.
 
-use gk_isa::{Inst, Opcode, Target};
+use gk_isa::{Opcode, Target};
 use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, ProgramHeader, SectionHeader, Sym};
 use object::{LittleEndian, elf};
 
@@ -33,18 +33,12 @@ pub(crate) struct Padding {
 
 pub(crate) fn end_padding(target: Target) -> Option<Padding> {
     let line = if target.major() >= 11 { 128 } else { 64 };
-    let (inst, lines) = match target.has(Opcode::SCodeEnd) {
-        true => (Inst::new(Opcode::SCodeEnd, &[], &[]), 3),
-        false if target.has_unified_vgprs() => (Inst::immediate(Opcode::SNop, 0), 16),
+    let (opcode, lines) = match target.has(Opcode::SCodeEnd) {
+        true => (Opcode::SCodeEnd, 3),
+        false if target.has_unified_vgprs() => (Opcode::SNop, 16),
         false => return None,
     };
-    Some(Padding { word: word_of(target, inst), alignment: line, bytes: lines * line })
-}
-
-fn word_of(target: Target, inst: Inst) -> u32 {
-    let mut words = Vec::new();
-    gk_isa::encode(target, &inst, &mut words).expect("the target has this instruction");
-    words[0]
+    Some(Padding { word: gk_isa::encode_immediate(target, opcode, 0), alignment: line, bytes: lines * line })
 }
 
 /// A code object that holds the kernels, whose names must differ.
@@ -151,7 +145,7 @@ impl File {
     /// Also gives each kernel's address.
     fn text(&mut self, target: Target, kernels: &[&Kernel]) -> (SectionHeader, Vec<u64>) {
         let mut addresses = Vec::with_capacity(kernels.len());
-        let nop = word_of(target, Inst::immediate(Opcode::SNop, 0));
+        let nop = gk_isa::encode_immediate(target, Opcode::SNop, 0);
         let header = self.section(program_bits(elf::SHF_ALLOC | elf::SHF_EXECINSTR, CODE_ALIGNMENT), PAGE, |bytes| {
             for kernel in kernels {
                 align(bytes, CODE_ALIGNMENT, nop);

@@ -178,6 +178,10 @@ fn absorb_all(sets: &mut [RegSet], others: &[RegSet]) -> bool {
     sets.iter_mut().zip(others).fold(false, |grew, (set, other)| set.absorb(other) | grew)
 }
 
+fn is_permute(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::VPermlane16B32 | Opcode::VPermlanex16B32 | Opcode::VPermlane64B32)
+}
+
 /// Whether `v_cmpx` was the last vector instruction.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct AfterCompare(bool);
@@ -185,8 +189,7 @@ struct AfterCompare(bool);
 impl Family for AfterCompare {
     #[inline]
     fn check(&self, event: &Event<'_>, remedy: &mut Remedy) {
-        use Opcode::*;
-        if self.0 && matches!(event.inst.opcode, VPermlane16B32 | VPermlanex16B32 | VPermlane64B32) {
+        if self.0 && is_permute(event.inst.opcode) {
             remedy.because(Rule::PermuteAfterCompare).vector_move = event.inst.srcs[0].reg();
         }
     }
@@ -283,6 +286,18 @@ impl<F: Family> Family for Box<F> {
 }
 
 impl Hazards {
+    /// Whether a hazard can arise from this instruction. Code that has none such needs no checking.
+    #[inline]
+    pub fn may_involve(target: Target, opcode: Opcode) -> bool {
+        match target.generation() {
+            Generation::Gfx103 => false,
+            Generation::Gfx11 | Generation::Gfx115 if target.lanes() == 32 => {
+                is_permute(opcode) || opcode.class() == Class::Transcendental
+            }
+            _ => true,
+        }
+    }
+
     #[inline]
     fn event<'a>(&self, inst: &'a Inst, uses: &'a Uses) -> Event<'a> {
         let class = inst.opcode.class();

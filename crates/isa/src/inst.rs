@@ -155,11 +155,7 @@ impl<R: Copy> Inst<R> {
         self
     }
 
-    /// Sets the two offsets of a paired shared-memory access, which count elements, or strides of 64 of them.
-    pub fn with_offset_pair(self, first: u8, second: u8) -> Self {
-        self.with_offset(i32::from(u16::from_le_bytes([first, second])))
-    }
-
+    /// The two offsets of a paired shared-memory access, which count elements, or strides of 64 of them.
     pub fn offset_pair(&self) -> [u8; 2] {
         (self.mods.offset as u16).to_le_bytes()
     }

@@ -40,7 +40,7 @@ impl Field {
         self.width != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(self, words: &mut Words, value: u32) {
         words[self.word as usize] |= (value >> self.dropped & self.mask()) << self.shift;
     }
@@ -121,24 +121,34 @@ const fn cache(glc: Field, slc: Field, dlc: Field, sc1: Field) -> [Field; 5] {
 
 const GFX12_CACHE: [Field; 5] = [bit(52), bit(53), bit(54), bit(50), bit(51)];
 
+const SCALAR_SOURCES: [Field; 4] = two(bits(0, 8), bits(8, 8));
+const VECTOR_SOURCES: [Field; 4] = two(bits(0, 9), bits(9, 8));
+
+pub(crate) const SOP2: Layout =
+    Layout { dst: bits(16, 7), srcs: SCALAR_SOURCES, ..blank(1, 2, 0x8000_0000, bits(23, 7)) };
+pub(crate) const SOPK: Layout =
+    Layout { dst: bits(16, 7), offset: bits(0, 16), ..blank(1, 4, 0xb000_0000, bits(23, 5)) };
+pub(crate) const SOP1: Layout =
+    Layout { dst: bits(16, 7), srcs: two(bits(0, 8), ABSENT), ..blank(1, 9, 0xbe80_0000, bits(8, 8)) };
+pub(crate) const SOPC: Layout = Layout { srcs: SCALAR_SOURCES, ..blank(1, 9, 0xbf00_0000, bits(16, 7)) };
+pub(crate) const SOPP: Layout = Layout { offset: bits(0, 16), ..blank(1, 9, 0xbf80_0000, bits(16, 7)) };
+pub(crate) const VOP2: Layout = Layout { dst: bits(17, 8), srcs: VECTOR_SOURCES, ..blank(1, 1, 0, bits(25, 6)) };
+pub(crate) const VOP1: Layout =
+    Layout { dst: bits(17, 8), srcs: two(bits(0, 9), ABSENT), ..blank(1, 7, 0x7e00_0000, bits(9, 8)) };
+pub(crate) const VOPC: Layout = Layout { srcs: VECTOR_SOURCES, ..blank(1, 7, 0x7c00_0000, bits(17, 8)) };
+
 const fn layout(generation: Generation, format: Format) -> Layout {
     let major = generation.major();
-    let scalar_sources = two(bits(0, 8), bits(8, 8));
-    let short_sources = two(bits(0, 9), bits(9, 8));
     match format {
-        Format::Sop2 => Layout { dst: bits(16, 7), srcs: scalar_sources, ..blank(1, 2, 0x8000_0000, bits(23, 7)) },
-        Format::Sopk => Layout { dst: bits(16, 7), offset: bits(0, 16), ..blank(1, 4, 0xb000_0000, bits(23, 5)) },
-        Format::Sop1 => {
-            Layout { dst: bits(16, 7), srcs: two(bits(0, 8), ABSENT), ..blank(1, 9, 0xbe80_0000, bits(8, 8)) }
-        }
-        Format::Sopc => Layout { srcs: scalar_sources, ..blank(1, 9, 0xbf00_0000, bits(16, 7)) },
-        Format::Sopp => Layout { offset: bits(0, 16), ..blank(1, 9, 0xbf80_0000, bits(16, 7)) },
+        Format::Sop2 => SOP2,
+        Format::Sopk => SOPK,
+        Format::Sop1 => SOP1,
+        Format::Sopc => SOPC,
+        Format::Sopp => SOPP,
         Format::Smem => scalar_memory(major),
-        Format::Vop2 => Layout { dst: bits(17, 8), srcs: short_sources, ..blank(1, 1, 0, bits(25, 6)) },
-        Format::Vop1 => {
-            Layout { dst: bits(17, 8), srcs: two(bits(0, 9), ABSENT), ..blank(1, 7, 0x7e00_0000, bits(9, 8)) }
-        }
-        Format::Vopc => Layout { srcs: short_sources, ..blank(1, 7, 0x7c00_0000, bits(17, 8)) },
+        Format::Vop2 => VOP2,
+        Format::Vop1 => VOP1,
+        Format::Vopc => VOPC,
         Format::Vop3 => long_vector(major),
         // Its prefix belongs to the long format until gfx9.
         Format::Vop3p if major < 9 => Layout { prefix_mask: 0, ..long_vector(major) },

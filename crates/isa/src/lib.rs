@@ -26,7 +26,7 @@ mod waits;
 
 pub use decode::{DecodeError, Decoded, decode};
 pub use dual::{can_pair, encode_pair};
-pub use encode::{encode, set_branch_distance};
+pub use encode::{encode, encode_immediate, set_branch_distance};
 pub use hazards::{Hazards, Reading, Remedy, Rule};
 pub use inst::{Inst, Label, Operand, Pending};
 pub use modifiers::{Cache, Dpp, DppControl, Form, Modifiers, Sdwa, Select, Unused};

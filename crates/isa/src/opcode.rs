@@ -34,20 +34,22 @@ impl Type {
         match self {
             Type::I8 | Type::U8 => 1,
             Type::I16 | Type::U16 | Type::F16 => 2,
-            Type::I32 | Type::U32 | Type::F32 | Type::PkI16 | Type::PkF16 => 4,
-            Type::I64 | Type::U64 | Type::F64 | Type::PkF32 => 8,
-            Type::B96 => 12,
-            Type::B128 => 16,
-            Type::B256 => 32,
-            Type::B512 => 64,
-            Type::Mask => target.lanes() / 8,
+            _ => 4 * u32::from(self.width(target)),
         }
     }
 
     /// In registers.
     #[inline]
     pub fn width(self, target: Target) -> u8 {
-        self.bytes(target).div_ceil(4) as u8
+        match self {
+            Type::Mask => target.mask_width(),
+            Type::I64 | Type::U64 | Type::F64 | Type::PkF32 => 2,
+            Type::B96 => 3,
+            Type::B128 => 4,
+            Type::B256 => 8,
+            Type::B512 => 16,
+            _ => 1,
+        }
     }
 
     #[inline]

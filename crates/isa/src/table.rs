@@ -170,6 +170,8 @@ table! {
         {Gfx7 Sop2 41, Gfx8 Sop2 39, Gfx10 Sop2 41, Gfx11 Sop2 40}
     SBfeI64 "s_bfe_i64" Salu [s(I64)] [s(I64), s(U32)] +WRITES_SCC
         {Gfx7 Sop2 42, Gfx8 Sop2 40, Gfx10 Sop2 42, Gfx11 Sop2 41}
+    SAbsdiffI32 "s_absdiff_i32" Salu [s(I32)] [s(I32), s(I32)] +WRITES_SCC
+        {Gfx7 Sop2 44, Gfx8 Sop2 42, Gfx10 Sop2 44, Gfx11 Sop2 6}
     SMulHiU32 "s_mul_hi_u32" Salu [s(U32)] [s(U32), s(U32)] {Gfx9 Sop2 44, Gfx10 Sop2 53, Gfx11 Sop2 45}
     SMulHiI32 "s_mul_hi_i32" Salu [s(I32)] [s(I32), s(I32)] {Gfx9 Sop2 45, Gfx10 Sop2 54, Gfx11 Sop2 46}
     SLshl1AddU32 "s_lshl1_add_u32" Salu [s(U32)] [s(U32), s(U32)] +WRITES_SCC {Gfx9 Sop2 46, Gfx11 Sop2 14}
@@ -195,6 +197,10 @@ table! {
     SMaxF16 "s_max_f16" Salu [s(F16)] [s(F16), s(F16)] {Gfx115 Sop2 76, Gfx12 Sop2 76 as "s_max_num_f16"}
     SMulF16 "s_mul_f16" Salu [s(F16)] [s(F16), s(F16)] {Gfx115 Sop2 77}
     SFmacF16 "s_fmac_f16" Salu [s(F16)] [s(F16), s(F16), s(F16)] +TIED {Gfx115 Sop2 78}
+    SMinimumF32 "s_minimum_f32" Salu [s(F32)] [s(F32), s(F32)] {Gfx12 Sop2 79}
+    SMaximumF32 "s_maximum_f32" Salu [s(F32)] [s(F32), s(F32)] {Gfx12 Sop2 80}
+    SMinimumF16 "s_minimum_f16" Salu [s(F16)] [s(F16), s(F16)] {Gfx12 Sop2 81}
+    SMaximumF16 "s_maximum_f16" Salu [s(F16)] [s(F16), s(F16)] {Gfx12 Sop2 82}
     SAddU64 "s_add_nc_u64" Salu [s(U64)] [s(U64), s(U64)] {Gfx12 Sop2 83}
     SSubU64 "s_sub_nc_u64" Salu [s(U64)] [s(U64), s(U64)] {Gfx12 Sop2 84}
     SMulU64 "s_mul_u64" Salu [s(U64)] [s(U64), s(U64)] {Gfx12 Sop2 85}
@@ -760,6 +766,10 @@ table! {
     VAndB16 "v_and_b16" Valu [v(U16)] [a(U16), a(U16)] +COMMUTES {Gfx11 Vop3 866}
     VOrB16 "v_or_b16" Valu [v(U16)] [a(U16), a(U16)] +COMMUTES {Gfx11 Vop3 867}
     VXorB16 "v_xor_b16" Valu [v(U16)] [a(U16), a(U16)] +COMMUTES {Gfx11 Vop3 868}
+    VMinimum3F32 "v_minimum3_f32" Valu [v(F32)] [a(F32), a(F32), a(F32)] {Gfx12 Vop3 557}
+    VMaximum3F32 "v_maximum3_f32" Valu [v(F32)] [a(F32), a(F32), a(F32)] {Gfx12 Vop3 558}
+    VMinimum3F16 "v_minimum3_f16" Valu [v(F16)] [a(F16), a(F16), a(F16)] {Gfx12 Vop3 559}
+    VMaximum3F16 "v_maximum3_f16" Valu [v(F16)] [a(F16), a(F16), a(F16)] {Gfx12 Vop3 560}
     VSExpF32 "v_s_exp_f32" Transcendental [s(F32)] [s(F32)] {Gfx12 Vop3 640}
     VSExpF16 "v_s_exp_f16" Transcendental [s(F16)] [s(F16)] {Gfx12 Vop3 641}
     VSLogF32 "v_s_log_f32" Transcendental [s(F32)] [s(F32)] {Gfx12 Vop3 642}
@@ -770,6 +780,12 @@ table! {
     VSRsqF16 "v_s_rsq_f16" Transcendental [s(F16)] [s(F16)] {Gfx12 Vop3 647}
     VSSqrtF32 "v_s_sqrt_f32" Transcendental [s(F32)] [s(F32)] {Gfx12 Vop3 648}
     VSSqrtF16 "v_s_sqrt_f16" Transcendental [s(F16)] [s(F16)] {Gfx12 Vop3 649}
+    VMinimumF64 "v_minimum_f64" Double [v(F64)] [a(F64), a(F64)] {Gfx12 Vop3 833}
+    VMaximumF64 "v_maximum_f64" Double [v(F64)] [a(F64), a(F64)] {Gfx12 Vop3 834}
+    VMinimumF32 "v_minimum_f32" Valu [v(F32)] [a(F32), a(F32)] {Gfx12 Vop3 869}
+    VMaximumF32 "v_maximum_f32" Valu [v(F32)] [a(F32), a(F32)] {Gfx12 Vop3 870}
+    VMinimumF16 "v_minimum_f16" Valu [v(F16)] [a(F16), a(F16)] {Gfx12 Vop3 871}
+    VMaximumF16 "v_maximum_f16" Valu [v(F16)] [a(F16), a(F16)] {Gfx12 Vop3 872}
 
     // Vector, packed
     VPkMadI16 "v_pk_mad_i16" Valu [v(PkI16)] [a(PkI16), a(PkI16), a(PkI16)] {Gfx9 Vop3p 0}
@@ -801,6 +817,8 @@ table! {
     VFmaMixF32 "v_fma_mix_f32" Valu [v(F32)] [a(F16), a(F16), a(F16)] {Gfx906 Vop3p 32}
     VFmaMixloF16 "v_fma_mixlo_f16" Valu [v(F16)] [a(F16), a(F16), a(F16)] {Gfx906 Vop3p 33}
     VFmaMixhiF16 "v_fma_mixhi_f16" Valu [v(F16)] [a(F16), a(F16), a(F16)] {Gfx906 Vop3p 34}
+    VPkMinimumF16 "v_pk_minimum_f16" Valu [v(PkF16)] [a(PkF16), a(PkF16)] {Gfx12 Vop3p 29}
+    VPkMaximumF16 "v_pk_maximum_f16" Valu [v(PkF16)] [a(PkF16), a(PkF16)] {Gfx12 Vop3p 30}
 
     // Vector comparisons
     VCmpClassF32 "v_cmp_class_f32" Valu [MASK] [a(F32), a(U32)]

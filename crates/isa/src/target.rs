@@ -487,11 +487,6 @@ impl Target {
         self.generation < Gfx9
     }
 
-    /// Whether a buffer instruction can take a 64-bit address.
-    pub fn has_addr64(self) -> bool {
-        self.generation == Gfx7
-    }
-
     /// Whether the three thread ids arrive in `v0`, ten bits each, and not in `v0`, `v1` and `v2`.
     pub fn has_packed_thread_ids(self) -> bool {
         self.has_unified_vgprs() || self.generation >= Gfx11

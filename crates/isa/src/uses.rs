@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use crate::{Class, Inst, Reg, Target, Traits};
+use crate::{Class, Inst, Operand, Reg, Target, Traits};
 
 /// Holds SGPRs, VCC, trap temporaries, M0, EXEC, SCC and VGPRs. Other registers are left out without a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,22 +28,33 @@ impl RegSet {
         set
     }
 
-    #[inline]
-    pub const fn insert(&mut self, reg: Reg) {
+    /// The index of the register's first word in a set, with its bits in that word and the next.
+    #[inline(always)]
+    const fn place(reg: Reg) -> (usize, u64, u64) {
         let bit = match reg.number {
-            Reg::FIRST_VGPR.. => reg.number - (Reg::FIRST_VGPR - FIRST_VGPR_BIT),
+            Reg::FIRST_VGPR.. => (reg.number - Reg::FIRST_VGPR) % Target::VGPRS as u16 + FIRST_VGPR_BIT,
             number if number < FIRST_VGPR_BIT && number != Reg::NULL.number => number,
             number if number == Reg::SCC.number => SCC_BIT,
-            _ => return,
+            _ => return (0, 0, 0),
         };
-        let (word, shift) = (bit as usize / 64, bit % 64);
-        let bits = (1u64 << (reg.width % 64)) - 1;
-        if word < self.0.len() {
-            self.0[word] |= bits << shift;
+        let (bits, shift) = ((1u64 << (reg.width % 64)) - 1, bit % 64);
+        (bit as usize / 64, bits << shift, bits >> 1 >> (63 - shift))
+    }
+
+    #[inline(always)]
+    pub const fn insert(&mut self, reg: Reg) {
+        let (word, low, high) = RegSet::place(reg);
+        self.0[word] |= low;
+        if high != 0 && word + 1 < self.0.len() {
+            self.0[word + 1] |= high;
         }
-        if shift + reg.width as u16 > 64 && word + 1 < self.0.len() {
-            self.0[word + 1] |= bits >> (64 - shift);
-        }
+    }
+
+    /// Whether it holds any part of the register.
+    #[inline]
+    pub fn touches(&self, reg: Reg) -> bool {
+        let (word, low, high) = RegSet::place(reg);
+        self.0[word] & low != 0 || (high != 0 && self.0.get(word + 1).is_some_and(|next| next & high != 0))
     }
 
     #[inline]
@@ -137,8 +148,13 @@ impl Uses {
     pub fn of(target: Target, inst: &Inst) -> Uses {
         let info = inst.opcode.info();
         let (mut reads, mut writes) = (RegSet::EMPTY, RegSet::EMPTY);
-        inst.srcs.iter().filter_map(|src| src.reg()).for_each(|reg| reads.insert(reg));
-        inst.defs.iter().filter_map(|def| def.reg()).for_each(|reg| writes.insert(reg));
+        for (set, operands) in [(&mut reads, &inst.srcs[..]), (&mut writes, &inst.defs[..])] {
+            for operand in operands {
+                if let Operand::Reg(reg) | Operand::Fixed(reg) = *operand {
+                    set.insert(reg);
+                }
+            }
+        }
         if inst.keeps_old_result() {
             reads |= writes & RegSet::VGPRS;
         }

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use crate::form::immediate_fits;
+use crate::layout::{Field, LITERAL_FOLLOWS};
+use crate::opcode::Code;
 use crate::{Action, Bank, Class, Format, Generation, Inst, Opcode, Operand, Reg, Slot, Target, Traits, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,85 +56,117 @@ impl<R> Inst<R> {
     }
 }
 
+/// A legal instruction's operands, as the numbers that its fields hold.
+pub(crate) struct Resolved {
+    pub code: Code,
+    /// Zero where there is no operand.
+    pub defs: [u32; 2],
+    pub srcs: [u32; 4],
+    /// Several sources may share it.
+    pub literal: Option<u32>,
+    /// How many sources are scalar registers, the same or not.
+    scalars: u32,
+}
+
 impl Inst {
     pub fn verify(&self, target: Target) -> Result<(), Illegal> {
-        let format = self.code(target).ok_or(Illegal::Opcode)?.format;
+        self.resolve(target).map(drop)
+    }
+
+    #[inline]
+    pub(crate) fn resolve(&self, target: Target) -> Result<Resolved, Illegal> {
+        let code = self.code(target).ok_or(Illegal::Opcode)?;
         let info = self.opcode.info();
+        let mut resolved = Resolved { code, defs: [0; 2], srcs: [0; 4], literal: None, scalars: 0 };
         for index in 0..self.defs.len() {
-            ensure(self.definition_is_legal(target, index), Illegal::Definition(index as u8))?;
+            if !self.defs[index].is_none() || info.defs[index].bank != Bank::None {
+                resolved.defs[index] = self.definition_code(target, index).ok_or(Illegal::Definition(index as u8))?;
+            }
         }
         for index in 0..self.srcs.len() {
-            ensure(self.source_is_legal(target, index), Illegal::Source(index as u8))?;
+            if !self.srcs[index].is_none() || info.srcs[index].bank != Bank::None {
+                resolved.srcs[index] = self.source_code(target, index, &mut resolved)?;
+            }
         }
         if let Some(tied) = info.tied_source() {
             ensure(self.srcs[tied].reg() == self.defs[0].reg(), Illegal::Tied)?;
         }
-        if info.class.is_valu() {
-            self.verify_vector(target, format)
-        } else if info.class == Class::Salu {
-            self.literal(target).map(drop)
-        } else {
-            self.verify_memory(target, format)
+        if let Some(index) = self.opcode.literal_source() {
+            ensure(self.srcs[index].constant().is_some(), Illegal::Source(index as u8))?;
         }
+        if info.class.is_valu() {
+            self.verify_vector(target, &resolved)?;
+        } else if info.class != Class::Salu {
+            self.verify_memory(target, code.format)?;
+        }
+        Ok(resolved)
     }
 
-    #[inline]
-    fn definition_is_legal(&self, target: Target, index: usize) -> bool {
+    #[inline(always)]
+    fn definition_code(&self, target: Target, index: usize) -> Option<u32> {
         let info = self.opcode.info();
-        let slot = info.defs[index];
-        let absent = slot.bank == Bank::None
-            || (info.has(Traits::WRITES_EXEC) && info.class.is_valu() && target.generation() >= Generation::Gfx10);
+        let only_exec =
+            || info.has(Traits::WRITES_EXEC) && info.class.is_valu() && target.generation() >= Generation::Gfx10;
         match self.defs[index] {
-            Operand::None => absent || (info.class.is_vmem() && matches!(info.action, Action::Atomic(..))),
             Operand::Reg(reg) | Operand::Fixed(reg) => {
                 let read_only = (Reg::SHARED_BASE.number..Reg::FIRST_VGPR).contains(&reg.number);
-                !absent && !read_only && target.accepts(reg, slot)
+                target.code_in(reg, info.defs[index]).filter(|_| !read_only && !only_exec())
             }
-            Operand::Const(_) | Operand::Label(_) => false,
+            // Where a `v_cmpx` has a field for its result, that names EXEC.
+            Operand::None if only_exec() => Some(Reg::EXEC.number.into()),
+            Operand::None => (info.class.is_vmem() && matches!(info.action, Action::Atomic(..))).then_some(0),
+            Operand::Const(_) | Operand::Label(_) => None,
         }
     }
 
-    #[inline]
-    fn source_is_legal(&self, target: Target, index: usize) -> bool {
-        let (slot, class) = (self.source_slot(index), self.opcode.class());
+    #[inline(always)]
+    fn source_code(&self, target: Target, index: usize, resolved: &mut Resolved) -> Result<u32, Illegal> {
+        let (slot, illegal) = (self.source_slot(index), Illegal::Source(index as u8));
         match self.srcs[index] {
-            Operand::None => {
-                let optional = matches!(
-                    (class, index),
-                    (Class::Smem, 1) | (Class::Global, 2) | (Class::Scratch, 0 | 2) | (Class::Buffer, 0)
-                );
-                slot.bank == Bank::None || optional
+            Operand::Reg(reg) | Operand::Fixed(reg) => {
+                resolved.scalars += u32::from(!reg.is_vgpr());
+                target.code_in(reg, slot).ok_or(illegal)
             }
-            Operand::Reg(reg) | Operand::Fixed(reg) => target.accepts(reg, slot),
-            Operand::Const(bits) => match slot.bank {
-                Bank::Immediate => immediate_fits(self.opcode, bits as u32),
-                Bank::Scalar if class.is_memory() => {
-                    index == 3 && target.major() < 12 && target.is_inline(bits, slot.ty)
-                }
-                Bank::Scalar | Bank::Any => target.is_encodable(bits, slot.ty),
-                _ => false,
+            Operand::Const(bits) => self.constant_code(target, index, bits, &mut resolved.literal),
+            Operand::None => match (self.opcode.class(), index) {
+                (Class::Smem, 1) | (Class::Global, 2) | (Class::Scratch, 0 | 2) | (Class::Buffer, 0) => Ok(0),
+                _ => Err(illegal),
             },
-            Operand::Label(_) => slot.bank == Bank::Label,
+            Operand::Label(_) => ensure(slot.bank == Bank::Label, illegal).map(|()| 0),
         }
     }
 
-    /// The literal word, if there is one. Several sources may share it.
-    #[inline]
-    pub fn literal(&self, target: Target) -> Result<Option<u32>, Illegal> {
-        let mut found = None;
-        for (index, slot) in self.opcode.info().srcs().iter().enumerate() {
-            let forced = self.opcode.literal_source() == Some(index);
-            match self.srcs[index] {
-                Operand::Const(bits)
-                    if forced || (slot.bank != Bank::Immediate && !target.is_inline(bits, slot.ty)) =>
-                {
-                    let word = target.literal(bits, slot.ty).ok_or(Illegal::Literal)?;
-                    ensure(found.replace(word).is_none_or(|other| other == word), Illegal::Literal)?;
-                }
-                _ => ensure(!forced, Illegal::Source(index as u8))?,
+    fn constant_code(
+        &self,
+        target: Target,
+        index: usize,
+        bits: u64,
+        literal: &mut Option<u32>,
+    ) -> Result<u32, Illegal> {
+        let (info, illegal) = (self.opcode.info(), Illegal::Source(index as u8));
+        let Slot { bank, ty } = info.srcs[index];
+        match (bank, target.inline_code(bits, ty)) {
+            (Bank::Immediate, _) => ensure(immediate_fits(self.opcode, bits as u32), illegal).map(|()| bits as u32),
+            (Bank::Scalar, inline) if info.class.is_memory() => {
+                inline.filter(|_| index == 3 && target.major() < 12).ok_or(illegal)
             }
+            (Bank::Scalar | Bank::Any, Some(code)) if self.opcode.literal_source() != Some(index) => Ok(code),
+            (Bank::Scalar | Bank::Any, _) => {
+                let word = target.literal(bits, ty).ok_or(illegal)?;
+                ensure(literal.replace(word).is_none_or(|other| other == word), Illegal::Literal)?;
+                Ok(LITERAL_FOLLOWS)
+            }
+            _ => Err(illegal),
         }
-        Ok(found)
+    }
+
+    /// The literal word, if there is one.
+    pub fn literal(&self, target: Target) -> Result<Option<u32>, Illegal> {
+        let mut literal = None;
+        for (index, src) in self.srcs.iter().enumerate() {
+            src.constant().map(|bits| self.constant_code(target, index, bits, &mut literal)).transpose()?;
+        }
+        Ok(literal)
     }
 
     /// The different scalar registers that a vector instruction reads over the constant bus.
@@ -144,14 +178,15 @@ impl Inst {
         })
     }
 
-    fn verify_vector(&self, target: Target, format: Format) -> Result<(), Illegal> {
-        let (mods, layout) = (&self.mods, format.layout(target));
-        let literal = self.literal(target)?.is_some();
-        let lane_in_m0 = self.opcode == Opcode::VWritelaneB32 && self.srcs[1].reg() == Some(Reg::M0);
-        let indexed = self.opcode.info().has(Traits::READS_M0);
-        let reads =
-            self.scalar_sources().count() as u32 + u32::from(literal) + u32::from(indexed) - u32::from(lane_in_m0);
-        ensure(reads <= target.constant_bus_limit(self.opcode), Illegal::ConstantBus)?;
+    #[inline]
+    fn verify_vector(&self, target: Target, resolved: &Resolved) -> Result<(), Illegal> {
+        let (mods, format, literal) = (&self.mods, resolved.code.format, resolved.literal.is_some());
+        let other_reads = u32::from(literal) + u32::from(self.opcode.info().has(Traits::READS_M0));
+        if resolved.scalars + other_reads > 1 {
+            let lane_in_m0 = self.opcode == Opcode::VWritelaneB32 && self.srcs[1].reg() == Some(Reg::M0);
+            let reads = self.scalar_sources().count() as u32 + other_reads - u32::from(lane_in_m0);
+            ensure(reads <= target.constant_bus_limit(self.opcode), Illegal::ConstantBus)?;
+        }
 
         let short = format.is_short_vector();
         let extended = mods.dpp.is_some() || mods.sdwa.is_some();
@@ -165,7 +200,7 @@ impl Inst {
                 !carries || (mods.abs | mods.op_sel == 0 && !(mods.clamp && target.major() == 7)),
                 Illegal::Modifier,
             )?;
-            ensure(u32::from(mods.op_sel) <= layout.op_sel.mask(), Illegal::Modifier)?;
+            ensure(u32::from(mods.op_sel) <= format.layout(target).op_sel.mask(), Illegal::Modifier)?;
         }
         if let Some(dpp) = mods.dpp {
             ensure(dpp.is_legal(target) && (short || target.has_vop3_dpp()), Illegal::Modifier)?;
@@ -187,10 +222,10 @@ impl Inst {
         }
     }
 
+    #[inline]
     fn verify_memory(&self, target: Target, format: Format) -> Result<(), Illegal> {
         let (mods, layout, class) = (&self.mods, format.layout(target), self.opcode.class());
-        let has_room =
-            |(index, field): (usize, &crate::layout::Field)| field.exists() || mods.cache.0 >> index & 1 == 0;
+        let has_room = |(index, field): (usize, &Field)| field.exists() || mods.cache.0 >> index & 1 == 0;
         ensure(mods.cache.0 == 0 || layout.cache.iter().enumerate().all(has_room), Illegal::Modifier)?;
         ensure(!mods.addr64 || layout.addr64.exists(), Illegal::Modifier)?;
         let offset_fits = match layout.offset.width {
@@ -216,32 +251,34 @@ impl Inst {
 }
 
 impl Target {
-    /// Whether the register exists, and suits the place.
-    #[inline]
-    fn accepts(self, reg: Reg, slot: Slot) -> bool {
+    /// The register's code, if it exists and suits the place.
+    #[inline(always)]
+    fn code_in(self, reg: Reg, slot: Slot) -> Option<u32> {
         let (width, number) = (slot.ty.width(self), u32::from(reg.number));
         let end = number + u32::from(width);
-        if reg.is_vgpr() {
-            let aligned = width == 1 || number & (self.vgpr_tuple_alignment() - 1) == 0;
-            return matches!(slot.bank, Bank::Vector | Bank::Any)
-                && reg.width == width
-                && aligned
-                && end as usize <= Reg::COUNT;
-        }
-        if !matches!(slot.bank, Bank::Scalar | Bank::Any) {
-            return false;
-        }
-        let aligned = number & (u32::from(width).next_power_of_two().min(4) - 1) == 0;
-        let within = |file: Reg| aligned && file.number <= reg.number && end as usize <= file.numbers().end;
+        let (bank, alignment, limit) = match reg.number {
+            Reg::FIRST_VGPR.. => (Bank::Vector, self.vgpr_tuple_alignment(), Reg::COUNT as u32),
+            _ if reg.is_sgpr() => (Bank::Scalar, if width > 2 { 4 } else { 2 }, self.addressable_sgprs()),
+            _ => return self.accepts_named(reg, slot).then(|| self.reg_code(reg)),
+        };
+        let aligned = width == 1 || number & (alignment - 1) == 0;
+        ((slot.bank == bank || slot.bank == Bank::Any) && reg.width == width && aligned && end <= limit)
+            .then_some(number)
+    }
+
+    /// For the scalar registers that have names, and not numbers.
+    fn accepts_named(self, reg: Reg, slot: Slot) -> bool {
+        let width = slot.ty.width(self);
+        let aligned = width == 1 || reg.number.is_multiple_of(if width > 2 { 4 } else { 2 });
+        let within = |file: Reg| aligned && file.number <= reg.number && reg.numbers().end <= file.numbers().end;
         let exists = match reg.part(0, 1) {
-            _ if reg.is_sgpr() => aligned && end <= self.addressable_sgprs(),
-            Reg::NULL => return self.major() >= 10,
+            _ if within(Reg::VCC) || within(Reg::EXEC) => true,
+            Reg::NULL => self.major() >= 10,
             Reg::SHARED_BASE | Reg::PRIVATE_BASE => self.major() >= 9 && width <= 2,
             Reg::M0 | Reg::SCC => width == 1,
             _ if within(Reg::FLAT_SCRATCH) => self.major() <= 9,
-            _ if within(Reg { number: Reg::FIRST_TTMP, width: 16 }) => self.major() >= 9,
-            _ => within(Reg::VCC) || within(Reg::EXEC),
+            _ => within(Reg { number: Reg::FIRST_TTMP, width: 16 }) && self.major() >= 9,
         };
-        exists && reg.width == width
+        exists && matches!(slot.bank, Bank::Scalar | Bank::Any) && (reg.width == width || reg == Reg::NULL)
     }
 }

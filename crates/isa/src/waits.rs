@@ -1,5 +1,6 @@
 //! The counters of outstanding memory accesses, and the instructions that wait on them.
 
+use crate::layout::{Field, bits};
 use crate::{Action, Class, Generation, Inst, Opcode, Pending, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,23 +74,26 @@ impl<R> Inst<R> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Waits([u8; 4]);
 
-/// A run of bits in the operand of `s_waitcnt`, which holds `width` bits of a count from bit `from`.
-struct Piece {
-    counter: Counter,
-    from: u32,
-    at: u32,
-    width: u32,
+/// Where the operand of `s_waitcnt` holds the counts.
+struct Packing {
+    /// The low bits of the load count, and any that a later generation added.
+    load: [Field; 2],
+    shared: Field,
+    /// Compute kernels never wait for exports.
+    exports: Field,
 }
 
-/// The pieces of the operand, and the bits of the export counter, which compute kernels never wait on.
-fn pieces(target: Target) -> ([Piece; 3], u32) {
-    let piece = |counter, from, at, width| Piece { counter, from, at, width };
-    let (load, shared) = (Counter::Load, Counter::Shared);
+#[inline]
+fn packing(target: Target) -> &'static Packing {
+    const fn old(high_load_bits: u8, shared_bits: u8) -> Packing {
+        let load = [bits(0, 4), Field { dropped: 4, ..bits(14, high_load_bits) }];
+        Packing { load, shared: bits(8, shared_bits), exports: bits(4, 3) }
+    }
     match target.major() {
-        ..=8 => ([piece(load, 0, 0, 4), piece(load, 4, 0, 0), piece(shared, 0, 8, 4)], 0x70),
-        9 => ([piece(load, 0, 0, 4), piece(load, 4, 14, 2), piece(shared, 0, 8, 4)], 0x70),
-        10 => ([piece(load, 0, 0, 4), piece(load, 4, 14, 2), piece(shared, 0, 8, 6)], 0x70),
-        _ => ([piece(load, 0, 10, 6), piece(load, 6, 0, 0), piece(shared, 0, 4, 6)], 0x7),
+        ..=8 => &const { old(0, 4) },
+        9 => &const { old(2, 4) },
+        10 => &const { old(2, 6) },
+        _ => &const { Packing { load: [bits(10, 6), bits(0, 0)], shared: bits(4, 6), exports: bits(0, 3) } },
     }
 }
 
@@ -119,13 +123,9 @@ impl Waits {
         };
         match inst.opcode {
             Opcode::SWaitcnt => {
-                let mut counts = [0; 4];
-                for Piece { counter, from, at, width } in pieces(target).0 {
-                    counts[counter as usize] |= (operand >> at & ((1 << width) - 1)) << from;
-                }
-                for counter in [Counter::Load, Counter::Shared] {
-                    require(counter, counts[counter as usize]);
-                }
+                let (Packing { load, shared, .. }, words) = (packing(target), &mut [operand, 0, 0]);
+                require(Counter::Load, load[0].take(words) | load[1].take(words));
+                require(Counter::Shared, shared.take(words));
             }
             Opcode::SWaitLoadcnt => require(Counter::Load, operand),
             Opcode::SWaitcntVscnt | Opcode::SWaitStorecnt => require(Counter::Store, operand),
@@ -145,19 +145,20 @@ impl Waits {
 
     /// The operand of the `s_waitcnt` that does the part of this that it can.
     pub(crate) fn operand(self, target: Target) -> u32 {
-        let (pieces, exports) = pieces(target);
-        pieces.iter().fold(exports, |operand, piece| {
-            let count = u32::from(self.0[piece.counter as usize]);
-            operand | (count >> piece.from & ((1 << piece.width) - 1)) << piece.at
-        })
+        let (Packing { load, shared, exports }, words) = (packing(target), &mut [0; 3]);
+        load.iter().for_each(|field| field.put(words, self.0[Counter::Load as usize].into()));
+        shared.put(words, self.0[Counter::Shared as usize].into());
+        exports.put(words, u32::MAX);
+        words[0]
     }
 
-    /// The fewest instructions that do it.
-    pub fn emit(self, target: Target, mut emit: impl FnMut(Inst)) {
+    /// The fewest instructions that do it, each with its operand.
+    #[inline]
+    pub fn emit(self, target: Target, mut emit: impl FnMut(Opcode, u16)) {
         let [mut load, mut store, mut shared, scalar] = Counter::ALL.map(|counter| self.get(counter).map(u32::from));
         let mut wait = |opcode, operand: Option<u32>| {
             if let Some(operand) = operand {
-                emit(Inst::immediate(opcode, operand));
+                emit(opcode, operand as u16);
             }
         };
         if target.has(Opcode::SWaitcnt) {

@@ -55,11 +55,15 @@ fn no_gfx1010_branch_goes_63_words() {
 
 #[test]
 fn gfx7_writes_vcc_again_before_branching_on_it() {
-    check("gfx700", &[op(SLoadB32, s(4), &[s2(0)]), branch(SCbranchVccz, 2)], expect![[r#"
+    check(
+        "gfx700",
+        &[op(SLoadB32, s(4), &[s2(0)]), branch(SCbranchVccz, 2)],
+        expect![[r#"
         s_load_dword s4, s[0:1], 0x0
         s_waitcnt lgkmcnt(0)
         s_mov_b64 vcc, vcc
         s_cbranch_vccz .L16
         s_endpgm
-    "#]]);
+    "#]],
+    );
 }

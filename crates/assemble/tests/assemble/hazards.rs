@@ -125,34 +125,47 @@ fn each_rule_has_its_remedy_on_its_targets() {
         mask                    gfx1200/64  s_wait_alu 0xfffe
         neighbour               gfx1100/64  -
         neighbour               gfx1200/32  s_wait_alu 0xf1ff
-    "#]].assert_eq(&table);
+    "#]]
+    .assert_eq(&table);
 }
 
 #[test]
 fn wait_states_are_counted_around_a_back_edge() {
-    check("gfx900", &[dpp(2, 1), not(1, 0), branch(SCbranchScc1, 0)], expect![[r#"
+    check(
+        "gfx900",
+        &[dpp(2, 1), not(1, 0), branch(SCbranchScc1, 0)],
+        expect![[r#"
         s_nop 0
         v_mov_b32_dpp v2, v1 row_shr:1 row_mask:0xf bank_mask:0xf
         v_not_b32_e32 v1, v0
         s_cbranch_scc1 .L0
         s_endpgm
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn gfx90a_never_shifts_by_its_last_vgpr() {
-    check("gfx90a", &[op(VLshlrevB64, v2(0), &[v(7), v2(6)])], expect![[r#"
+    check(
+        "gfx90a",
+        &[op(VLshlrevB64, v2(0), &[v(7), v2(6)])],
+        expect![[r#"
         v_swap_b32 v2, v6
         v_swap_b32 v3, v7
         v_lshlrev_b64 v[0:1], v3, v[2:3]
         v_swap_b32 v2, v6
         v_swap_b32 v3, v7
         s_endpgm
-    "#]]);
-    check("gfx90a", &[op(VLshlrevB64, v2(0), &[v(7), v2(8)])], expect![[r#"
+    "#]],
+    );
+    check(
+        "gfx90a",
+        &[op(VLshlrevB64, v2(0), &[v(7), v2(8)])],
+        expect![[r#"
         v_lshlrev_b64 v[0:1], v7, v[8:9]
         s_endpgm
-    "#]]);
+    "#]],
+    );
 }
 
 fn random_inst(rng: &mut fastrand::Rng, target: Target, lines: u32) -> Inst {

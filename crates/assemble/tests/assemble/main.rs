@@ -104,7 +104,10 @@ fn takes_the_shortest_form() {
         op(SAddI32, s(1), &[literal, s(2)]),
         Inst::new(SCmpLtU32, &[], &[literal, s(1)]),
     ];
-    check("gfx1030", &insts, expect_test::expect![[r#"
+    check(
+        "gfx1030",
+        &insts,
+        expect_test::expect![[r#"
         v_subrev_nc_u32_e32 v1, s3, v2
         v_cmp_gt_u32_e32 vcc_lo, 0x1234, v2
         v_cmp_lt_u32_e64 s4, v2, 0x1234
@@ -118,7 +121,8 @@ fn takes_the_shortest_form() {
         s_add_i32 s1, 0x1234, s2
         s_cmpk_gt_u32 s1, 0x1234
         s_endpgm
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -122,6 +122,15 @@ impl NanRule {
         self.choose(a, b, a > b || (a == b && b.is_negative()))
     }
 
+    /// This and the next give NaN if either operand is one.
+    pub(crate) fn minimum<F: Float>(self, a: F, b: F) -> F {
+        [a, b].into_iter().find(|x| x.is_nan()).map_or_else(|| self.min(a, b), F::quieted)
+    }
+
+    pub(crate) fn maximum<F: Float>(self, a: F, b: F) -> F {
+        [a, b].into_iter().find(|x| x.is_nan()).map_or_else(|| self.max(a, b), F::quieted)
+    }
+
     pub(crate) fn median<F: Float>(self, a: F, b: F, c: F) -> F {
         if a.is_nan() || b.is_nan() || c.is_nan() {
             return self.min(self.min(a, b), c);

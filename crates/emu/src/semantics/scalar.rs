@@ -14,6 +14,7 @@ pub(super) fn operation(opcode: Opcode) -> Option<Lanewise> {
         SSubU64 => each(u64::wrapping_sub),
         SMulU64 => each(u64::wrapping_mul),
         SAbsI32 => each(|a: i32| nonzero(a.wrapping_abs())),
+        SAbsdiffI32 => each(|a: i32, b: i32| nonzero(a.wrapping_sub(b).wrapping_abs())),
         SMinU32 => each(|a: u32, b: u32| (a.min(b), a < b)),
         SMinI32 => each(|a: i32, b: i32| (a.min(b), a < b)),
         SMaxU32 => each(|a: u32, b: u32| (a.max(b), a > b)),

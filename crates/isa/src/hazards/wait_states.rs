@@ -1,7 +1,7 @@
 //! Up to gfx9, some results need a number of other instructions, or wait states, before they can be used.
 
 use super::{Event, Family, Remedy, Rule, absorb_all};
-use crate::{Class, Generation, Opcode, RegSet, Select};
+use crate::{Class, Format, Generation, Opcode, RegSet, Select};
 
 /// In each array, index `n` holds what happened with `n` wait states since.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -48,6 +48,9 @@ impl Recent {
         let has_scalar_offset = inst.srcs[3].reg().is_some();
         let data = inst.srcs[1].reg().filter(|data| event.class.is_vmem() && data.width > 2 && !has_scalar_offset);
         let partial = inst.mods.op_sel & 8 != 0 || inst.mods.sdwa.is_some_and(|sdwa| sdwa.dst != Select::Dword);
+        // LLVM takes the like-placed bit of a packed instruction for a partial write too.
+        let packed = inst.opcode.format(event.target) == Some(Format::Vop3p) && inst.mods.op_sel_hi & 1 != 0;
+        let partial = partial || (packed && event.is_wide());
         advance(&mut self.vector_writes, when(event.class.is_valu()));
         advance(&mut self.any_writes, *event.writes);
         advance(&mut self.wide_store_data, data.map_or(RegSet::EMPTY, RegSet::of));
