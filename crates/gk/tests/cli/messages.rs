@@ -55,6 +55,23 @@ fn colour_is_only_for_terminals_unless_asked_for() {
     sandbox.gk("check k.gk --color always").ends(1, "\x1b[");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_colour_unless_it_is_refused() {
+    if !gk_testgen::tools::require("script") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let is_coloured = |no_color| {
+        let mut script = sandbox.write("k.gk", "kernel").command("script", "/dev/null -qc");
+        script.arg("\"$GK\" check k.gk").envs([("GK", crate::sandbox::GK), ("TERM", "xterm"), ("NO_COLOR", no_color)]);
+        let shown = String::from_utf8(script.output().unwrap().stdout).unwrap();
+        assert!(shown.contains("E0001"), "{shown}");
+        shown.contains('\x1b')
+    };
+    assert!(is_coloured("") && !is_coloured("1"));
+}
+
 #[test]
 fn targets_and_completions_are_listed() {
     let sandbox = Sandbox::new();
