@@ -55,9 +55,9 @@ impl Origins {
         std::iter::successors(self.site(origin).call, |&call| self.site(call).call)
     }
 
-    /// Whether the kernel inlines a function of this name.
-    pub fn inlines(&self, name: &str) -> bool {
-        self.runs[1..].iter().any(|run| run.body[run.body.name] == *name)
+    /// The name of the function of each inlined call.
+    pub fn inlined(&self) -> impl Iterator<Item = &str> {
+        self.runs[1..].iter().map(|run| &run.body[run.body.name])
     }
 
     /// The variable that an origin declares or assigns.
