@@ -11,6 +11,8 @@ mod error;
 mod files;
 mod fmt;
 mod input;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod report;
 pub mod run;
 mod targets;
@@ -56,6 +58,9 @@ enum Command {
     Analyze(analyze::Args),
     /// Format source files
     Fmt(fmt::Args),
+    /// Serve an editor, on standard input and output
+    #[cfg(feature = "lsp")]
+    Lsp(lsp::Args),
     /// List the targets
     Targets,
     /// Print a shell's completion script
@@ -71,6 +76,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => args.run(reporter),
         Command::Analyze(args) => args.run(reporter),
         Command::Fmt(args) => args.run(reporter),
+        #[cfg(feature = "lsp")]
+        Command::Lsp(args) => args.run(),
         Command::Targets => files::print(targets::table()),
         Command::Completions { shell } => completions(shell),
     };

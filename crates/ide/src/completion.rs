@@ -49,7 +49,9 @@ impl Analysis<'_> {
             [.., LabelName, Colon] => words(Class::Keyword, ["loop", "while", "for"]),
             [.., Colon | MinusGt] => [types(), words(Class::Keyword, UniformKw.text())].concat(),
             [.., AsKw] | [.., Colon | Amp | MutKw, LBracket] | [.., Colon, Ident] => types(),
-            [] | [.., RBrace | Semicolon | RBracket] if count(LBrace) == count(RBrace) && count(LBracket) == count(RBracket) => {
+            [] | [.., RBrace | Semicolon | RBracket]
+                if count(LBrace) == count(RBrace) && count(LBracket) == count(RBracket) =>
+            {
                 item_keywords
             }
             _ => self.argument_words(item, offset).unwrap_or_else(|| self.in_expression(item, offset)),
@@ -59,7 +61,9 @@ impl Analysis<'_> {
     fn argument_words(self, item: Item, offset: TextSize) -> Option<Vec<Completion>> {
         let (Symbol::Builtin(builtin), position) = self.open_call(item, offset)? else { return None };
         match builtin.params.get(position)?.1 {
-            Slot::Ordering | Slot::OptionalOrdering => Some(words(Class::Keyword, Ordering::ALL.iter().map(|it| it.name()))),
+            Slot::Ordering | Slot::OptionalOrdering => {
+                Some(words(Class::Keyword, Ordering::ALL.iter().map(|it| it.name())))
+            }
             Slot::OptionalStrategy => Some(words(Class::Keyword, Strategy::ALL.iter().map(|it| it.name()))),
             _ => None,
         }
@@ -67,11 +71,20 @@ impl Analysis<'_> {
 
     fn in_expression(self, item: Item, offset: TextSize) -> Vec<Completion> {
         let locals = self.locals_at(item, offset).into_iter().map(|local| (item, local));
-        let items = self.db.outline(self.file).iter().filter(|entry| matches!(entry.kind, Some(ItemKind::Const | ItemKind::Fn)));
+        let items = self
+            .db
+            .outline(self.file)
+            .iter()
+            .filter(|entry| matches!(entry.kind, Some(ItemKind::Const | ItemKind::Fn)));
         let declared = locals.chain(items.map(|entry| (entry.item, Body::HEADER))).filter_map(|(item, node)| {
             let label = built(self.db, item).body.name_of(node).filter(|&name| gk_syntax::is_name(name))?.to_owned();
             let docs = if node == Body::HEADER { self.docs(item, node) } else { String::new() };
-            Some(Completion { label, class: self.class(Symbol::Declared(item, node)), detail: self.declaration(item, node), docs })
+            Some(Completion {
+                label,
+                class: self.class(Symbol::Declared(item, node)),
+                detail: self.declaration(item, node),
+                docs,
+            })
         });
         let builtins = builtins::ALL.iter().map(|builtin| Completion {
             label: builtin.name.to_owned(),
@@ -79,7 +92,8 @@ impl Analysis<'_> {
             detail: builtin.signature(),
             docs: builtin_docs(builtin),
         });
-        let keywords = SyntaxKind::ALL.iter().filter(|kind| kind.is_keyword() && !matches!(kind, FnKw | KernelKw | UniformKw));
+        let keywords =
+            SyntaxKind::ALL.iter().filter(|kind| kind.is_keyword() && !matches!(kind, FnKw | KernelKw | UniformKw));
         let mut seen = FxHashSet::default();
         let all = declared.chain(builtins).chain(words(Class::Keyword, keywords.filter_map(|kind| kind.text())));
         all.filter(|completion| seen.insert(completion.label.clone())).collect()
@@ -99,7 +113,11 @@ impl Analysis<'_> {
             match *node {
                 Node::Block { statements, .. } if is_around(id) => {
                     let earlier = body[statements].iter().take_while(|&&statement| ranges[statement].end() <= offset);
-                    locals.extend(earlier.filter_map(|&it| if let Node::Let { binding, .. } = body[it] { Some(binding) } else { None }));
+                    locals.extend(
+                        earlier.filter_map(
+                            |&it| if let Node::Let { binding, .. } = body[it] { Some(binding) } else { None },
+                        ),
+                    );
                 }
                 Node::For(for_loop) if is_around(for_loop.body) => locals.push(for_loop.binding),
                 Node::Arm { patterns, .. } if ranges[id].contains_inclusive(offset) => {

@@ -58,15 +58,23 @@ impl Analysis<'_> {
         let mut marks: FxHashMap<_, Verdict> = FxHashMap::default();
         for (id, node) in body.nodes.iter() {
             let first = source_map[id].start();
-            marks.extend(match *node {
-                Node::Binding(_) | Node::Local(_) | Node::Global(_) | Node::Field { .. } => verdicts.of_value(item, id),
-                Node::Break { .. } | Node::Continue { .. } | Node::Return(_) => verdicts.of_exit(item, id),
-                _ => None,
-            }.map(|verdict| (first, verdict)));
+            marks.extend(
+                match *node {
+                    Node::Binding(_) | Node::Local(_) | Node::Global(_) | Node::Field { .. } => {
+                        verdicts.of_value(item, id)
+                    }
+                    Node::Break { .. } | Node::Continue { .. } | Node::Return(_) => verdicts.of_exit(item, id),
+                    _ => None,
+                }
+                .map(|verdict| (first, verdict)),
+            );
             for condition in conditions(body, id) {
-                let before = &tokens[..tokens.partition_point(|token| token.text_range().start() < source_map[condition].start())];
+                let before = &tokens
+                    [..tokens.partition_point(|token| token.text_range().start() < source_map[condition].start())];
                 let keyword = before.iter().rfind(|token| is_control_keyword(token.kind()));
-                marks.extend(keyword.map(|it| it.text_range().start()).zip(verdicts.of_condition(item, body, condition)));
+                marks.extend(
+                    keyword.map(|it| it.text_range().start()).zip(verdicts.of_condition(item, body, condition)),
+                );
             }
         }
         let highlight = |token: &SyntaxToken| {

@@ -46,9 +46,13 @@ fn node_hints(verdicts: &Verdicts, item: Item, body: &Body, id: NodeId, add: &mu
                 add(place, DIVERGENT);
             }
         }
-        Node::Break { .. } | Node::Continue { .. } | Node::Return(_) if diverges(verdicts.of_exit(item, id)) => add(id, EXIT),
+        Node::Break { .. } | Node::Continue { .. } | Node::Return(_) if diverges(verdicts.of_exit(item, id)) => {
+            add(id, EXIT)
+        }
         node => {
-            for condition in conditions(body, id).into_iter().filter(|&it| diverges(verdicts.of_condition(item, body, it))) {
+            for condition in
+                conditions(body, id).into_iter().filter(|&it| diverges(verdicts.of_condition(item, body, it)))
+            {
                 match node {
                     Node::For(for_loop) => add(for_loop.step.unwrap_or(condition), EXIT),
                     Node::Loop { .. } => add(condition, EXIT),

@@ -37,7 +37,9 @@ impl Analysis<'_> {
         let (item, inner) = self.item_at(offset)?;
         let (kind, token) = gk_syntax::tokens(item.text(self.db)).find(|token| token.1.contains(inner))?;
         let hover = match self.name_at(offset) {
-            Some((_, node, symbol)) if kind == SyntaxKind::Ident || kind.is_trivia() => self.on_name(item, node, symbol)?,
+            Some((_, node, symbol)) if kind == SyntaxKind::Ident || kind.is_trivia() => {
+                self.on_name(item, node, symbol)?
+            }
             _ if kind.is_trivia() => return None,
             _ if kind.is_keyword() && kind != SyntaxKind::AsKw => self.on_keyword(item, kind, token)?,
             _ => self.on_expression(item, token)?,
@@ -60,7 +62,8 @@ impl Analysis<'_> {
                 (builtin.signature(), builtin_docs(builtin))
             }
             Symbol::Declared(owner, declaration) => {
-                let value = self.constant_value(owner, declaration).map_or(String::new(), |value| format!(" = {value}"));
+                let value =
+                    self.constant_value(owner, declaration).map_or(String::new(), |value| format!(" = {value}"));
                 (self.declaration(owner, declaration) + &value, self.docs(owner, declaration))
             }
         };
@@ -87,7 +90,8 @@ impl Analysis<'_> {
     /// The smallest node around a token.
     fn node_at(self, item: Item, token: TextRange) -> Option<NodeId> {
         let built = built(self.db, item);
-        let around = built.body.nodes.iter().map(|node| node.0).filter(|&id| built.source_map[id].contains_range(token));
+        let around =
+            built.body.nodes.iter().map(|node| node.0).filter(|&id| built.source_map[id].contains_range(token));
         around.min_by_key(|&id| built.source_map[id].len())
     }
 
@@ -101,26 +105,36 @@ impl Analysis<'_> {
     fn on_keyword(self, item: Item, kind: SyntaxKind, token: TextRange) -> Option<Hover> {
         let (built, node, verdicts) = (built(self.db, item), self.node_at(item, token)?, self.verdicts(&[item]));
         let verdict = if is_control_keyword(kind) {
-            let condition = conditions(&built.body, node).into_iter().find(|&it| built.source_map[it].start() >= token.end())?;
+            let condition =
+                conditions(&built.body, node).into_iter().find(|&it| built.source_map[it].start() >= token.end())?;
             verdicts.of_condition(item, &built.body, condition)?
         } else {
             verdicts.of_exit(item, node).filter(|_| built.source_map[node].start() == token.start())?
         };
         let text = match (verdict.level, kind) {
-            (Level::Divergent, SyntaxKind::IfKw | SyntaxKind::MatchKw) => "the lanes of a wave may take different paths",
+            (Level::Divergent, SyntaxKind::IfKw | SyntaxKind::MatchKw) => {
+                "the lanes of a wave may take different paths"
+            }
             (Level::Divergent, _) => "the lanes of a wave may leave the loop at different iterations",
             (Level::Wave, _) => "the lanes of a wave go the same way, but other waves may not",
             (Level::Group, _) => "all threads that get here together go the same way",
         };
-        Some(Hover { range: token, code: String::new(), docs: String::new(), findings: vec![self.finding(verdict, text)] })
+        Some(Hover {
+            range: token,
+            code: String::new(),
+            docs: String::new(),
+            findings: vec![self.finding(verdict, text)],
+        })
     }
 
     fn value_finding(self, item: Item, node: NodeId) -> Option<Finding> {
         let typed = typed(self.db, item);
         typed.types[node].scalar()?;
         let Some(verdict) = self.verdicts(&[item]).of_value(item, node) else {
-            let is_argument = typed.body.kind == gk_db::ItemKind::Kernel && typed.body[typed.body.params].contains(&node);
-            return is_argument.then(|| Finding { text: format!("**{}**: a kernel's argument", Level::Group), causes: Vec::new() });
+            let is_argument =
+                typed.body.kind == gk_db::ItemKind::Kernel && typed.body[typed.body.params].contains(&node);
+            return is_argument
+                .then(|| Finding { text: format!("**{}**: a kernel's argument", Level::Group), causes: Vec::new() });
         };
         let text = match verdict.level {
             _ if verdict.is_temporal => "uniform inside its loop, but lanes left the loop at different iterations",
@@ -143,11 +157,24 @@ impl Analysis<'_> {
             let function = &lowered(db, kernel).function;
             let remarks = gk_db::compile::remarks(db, kernel, self.options).iter();
             for remark in remarks.filter(|remark| db.site(kernel, remark.origin) == (item, call)).take(MOST_REMARKS) {
-                let is_it = |&(_, inst): &(_, gk_ssa::Value)| function[inst].origin == remark.origin && matches!(function[inst].op, Op::Atomic(..));
-                let index = function.instructions().find(is_it).map(|(_, inst)| use_divergence(db, kernel).of_operands(inst)[0]);
+                let is_it = |&(_, inst): &(_, gk_ssa::Value)| {
+                    function[inst].origin == remark.origin && matches!(function[inst].op, Op::Atomic(..))
+                };
+                let index = function
+                    .instructions()
+                    .find(is_it)
+                    .map(|(_, inst)| use_divergence(db, kernel).of_operands(inst)[0]);
                 let address = index.map_or(String::new(), |level| format!(", with a {level} address"));
-                let text = format!("**In `{}` on {}**{address}: {}", db.name(kernel), self.options.target.name(), remark.message);
-                let cause = |(origin, message): &(_, String)| Label { at: db.locate(kernel, *origin), message: message.clone() };
+                let text = format!(
+                    "**In `{}` on {}**{address}: {}",
+                    db.name(kernel),
+                    self.options.target.name(),
+                    remark.message
+                );
+                let cause = |(origin, message): &(_, String)| Label {
+                    at: db.locate(kernel, *origin),
+                    message: message.clone(),
+                };
                 findings.push(Finding { text, causes: remark.causes.iter().map(cause).collect() });
             }
         }

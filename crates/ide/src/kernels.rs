@@ -49,7 +49,8 @@ impl<'a> Analysis<'a> {
     /// Says whether a kernel is free of errors, with the functions that it calls and with the constants.
     pub(crate) fn compilable(self) -> impl Fn(Item) -> bool {
         let errors = self.db.diagnostics(self.file);
-        let entries = errors.iter().filter_map(|error| self.db.items_in(self.file, TextRange::empty(error.at.start())).first());
+        let entries =
+            errors.iter().filter_map(|error| self.db.items_in(self.file, TextRange::empty(error.at.start())).first());
         let broken: Vec<_> = entries.collect();
         let all_are_broken = errors.len() >= gk_db::MAX_DIAGNOSTICS
             || errors.iter().any(|error| error.code == gk_db::Code::TooMuchCode)
@@ -57,7 +58,9 @@ impl<'a> Analysis<'a> {
         let names: FxHashSet<_> = broken.into_iter().map(|entry| &*entry.name).collect();
         move |kernel| {
             let is_sound = |name| !names.contains(name);
-            !all_are_broken && is_sound(self.db.name(kernel)) && lowered(self.db, kernel).origins.inlined().all(is_sound)
+            !all_are_broken
+                && is_sound(self.db.name(kernel))
+                && lowered(self.db, kernel).origins.inlined().all(is_sound)
         }
     }
 }
@@ -71,6 +74,8 @@ fn resources(code: &Compiled, target: Target, threads: u32) -> String {
             let waves = target.occupancy(vgprs, sgprs, shared, threads);
             format!("{vgprs} VGPRs, {sgprs} SGPRs, {shared} B shared{scratch}, occupancy {waves} waves a SIMD")
         }
-        _ => format!("{} B shared; the driver assigns the registers", code.as_ptx().map_or(0, |code| code.shared_bytes)),
+        _ => {
+            format!("{} B shared; the driver assigns the registers", code.as_ptx().map_or(0, |code| code.shared_bytes))
+        }
     }
 }

@@ -23,7 +23,9 @@ impl Analysis<'_> {
         let (callee, active) = self.open_call(item, offset)?;
         let (label, docs, params) = match callee {
             Symbol::Builtin(builtin) => (builtin.signature(), builtin_docs(builtin), builtin.param_labels().collect()),
-            Symbol::Declared(item, node) => (self.declaration(item, node), self.docs(item, node), self.param_labels(item)),
+            Symbol::Declared(item, node) => {
+                (self.declaration(item, node), self.docs(item, node), self.param_labels(item))
+            }
             Symbol::Word => return None,
         };
         Some(SignatureHelp { label, docs, params, active })
@@ -33,7 +35,8 @@ impl Analysis<'_> {
     pub(crate) fn item_before(self, offset: TextSize) -> Option<(Item, TextSize)> {
         let (item, inner) = self.item_at(offset)?;
         let is_before_item = inner <= built(self.db, item).source_map.item.start();
-        let previous = self.db.start(item).checked_sub(1.into()).filter(|_| is_before_item).and_then(|end| self.item_at(end));
+        let previous =
+            self.db.start(item).checked_sub(1.into()).filter(|_| is_before_item).and_then(|end| self.item_at(end));
         let item = previous.map_or(item, |previous| previous.0);
         Some((item, offset - self.db.start(item)))
     }

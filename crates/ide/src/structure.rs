@@ -41,9 +41,12 @@ impl Analysis<'_> {
             let (first, is_comment) = (line, kind.is_trivia() && kind != SyntaxKind::Whitespace);
             line += text[range].matches('\n').count();
             if is_comment {
-                comments = Some(comments.map_or((range, first, line), |(run, start, _)| (run.cover(range), start, line)));
+                comments =
+                    Some(comments.map_or((range, first, line), |(run, start, _)| (run.cover(range), start, line)));
             } else if kind != SyntaxKind::Whitespace || line > first + 1 {
-                folds.extend(comments.take().filter(|run| run.2 > run.1).map(|run| Fold { range: run.0, is_comment: true }));
+                folds.extend(
+                    comments.take().filter(|run| run.2 > run.1).map(|run| Fold { range: run.0, is_comment: true }),
+                );
             }
             match kind {
                 SyntaxKind::LBrace | SyntaxKind::LBracket | SyntaxKind::LParen => open.push((range, line)),

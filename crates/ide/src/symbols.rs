@@ -65,7 +65,8 @@ impl<'a> Analysis<'a> {
             Symbol::Word => Vec::new(),
             _ => self.items_in(self.whole()).collect(),
         };
-        let in_item = |item| self.names(item).filter(move |name| name.1 == symbol).map(move |name| self.db.range(item, name.0));
+        let in_item =
+            |item| self.names(item).filter(move |name| name.1 == symbol).map(move |name| self.db.range(item, name.0));
         let mut ranges: Vec<_> = items.into_iter().flat_map(in_item).collect();
         ranges.sort_by_key(|range| range.start());
         ranges
@@ -130,7 +131,9 @@ impl<'a> Analysis<'a> {
             return match body.kind {
                 gk_db::ItemKind::Const => format!("const {name}: {}", result.unwrap_or_default()),
                 gk_db::ItemKind::Kernel => format!("kernel {name}({params})"),
-                gk_db::ItemKind::Fn => format!("fn {name}({params}){}", result.map_or(String::new(), |ty| format!(" -> {ty}"))),
+                gk_db::ItemKind::Fn => {
+                    format!("fn {name}({params}){}", result.map_or(String::new(), |ty| format!(" -> {ty}")))
+                }
             };
         };
         let keyword = match binding.kind {

@@ -33,7 +33,10 @@ fn hints() {
 #[test]
 fn a_half_typed_kernel_keeps_its_hints() {
     let text = "kernel a() { let x = lane_id; if x > 1 { let y = x + ; let z = min(x,\nkernel b() { let w = lane_id; }";
-    expect![[""]].assert_eq(&with_hints(text));
+    expect![[r#"
+        kernel a() { let x «divergent» = lane_id; if x > 1 «divergent» { let y = x + ; let z = min(x,
+        kernel b() { let w «divergent» = lane_id; }"#]]
+    .assert_eq(&with_hints(text));
 }
 
 #[test]
@@ -52,10 +55,14 @@ fn check_hovers(text: &str, expected: Expect) {
         let marked = format!("{}${}", text[..index].replace('$', ""), text[index..].replace('$', ""));
         at_cursor(&marked, |analysis, offset| {
             let hover = analysis.hover(offset).unwrap();
-            writeln!(shown, "{} => {} | {}", &analysis.text()[hover.range], hover.code, hover.docs.replace('\n', " ")).unwrap();
+            writeln!(shown, "{} => {} | {}", &analysis.text()[hover.range], hover.code, hover.docs.replace('\n', " "))
+                .unwrap();
             for finding in hover.findings {
                 writeln!(shown, "  {}", finding.text).unwrap();
-                finding.causes.iter().for_each(|it| _ = writeln!(shown, "    {}: {}", &analysis.text()[it.at], it.message));
+                finding
+                    .causes
+                    .iter()
+                    .for_each(|it| _ = writeln!(shown, "    {}: {}", &analysis.text()[it.at], it.message));
             }
         });
     }
@@ -76,7 +83,35 @@ fn hovers() {
             out[$steps] = $LIMIT as u32 $+ $wave_add(n * lane_id);
             $atomic_add(&out[n], 1);
         }";
-    check_hovers(text, expect![[""]]);
+    check_hovers(
+        text,
+        expect![[r#"
+        k => kernel k(out: &mut [u32], n: u32) | Counts.
+        n => n: u32 |
+          **group-uniform**: a kernel's argument
+        while =>  |
+          **divergent**: the lanes of a wave may leave the loop at different iterations
+            steps < global_id.x: threads take different paths here
+            global_id.x: `global_id.x` differs between threads
+        global_id => global_id.{x, y, z}: u32 | The thread's place in the grid: `group_id * group_size + local_id`.
+          **divergent**: it may differ between the lanes of a wave
+            global_id.x: `global_id.x` differs between threads
+        steps => let mut steps: u32 | How far it got.
+          **divergent**: uniform inside its loop, but lanes left the loop at different iterations
+            steps: each thread keeps the `steps` that it had when it left the loop
+            steps < global_id.x: this makes threads leave the loop at different iterations
+            global_id.x: `global_id.x` differs between threads
+        LIMIT => const LIMIT: i32 = -8 | The most steps.
+        LIMIT as u32 + wave_add(n * lane_id) => u32 |
+          **wave-uniform**: the same in the lanes of a wave, but it may differ between waves
+            wave_add(n * lane_id): each wave has its own result
+        wave_add => wave_add(value: T, strategy: Strategy = auto) -> T | The sum of the active lanes' values. Uniform.  `T` is `u32`, `i32`, `u64`, `i64`, `f32` or `f64`.
+          **wave-uniform**: the same in the lanes of a wave, but it may differ between waves
+            wave_add(n * lane_id): each wave has its own result
+        atomic_add => atomic_add(place: &T, value: T, ordering: Ordering = relaxed) -> T | Adds to the element, and gives the old value.  `T` is `u32`, `i32`, `u64`, `i64`, `f32` or `f64`.
+          **In `k` on gfx1100**, with a group-uniform address: combined across the group, which issues one atomic
+    "#]],
+    );
 }
 
 fn completions(marked: &str) -> Vec<String> {
@@ -85,10 +120,14 @@ fn completions(marked: &str) -> Vec<String> {
 
 #[test]
 fn completions_fit_their_place() {
-    let found = completions("const N: u32 = 1; kernel k(p: u32) { let a = 1; { let b = 2; } for i in 0..1 { w$ } let c = 3; }");
+    let found =
+        completions("const N: u32 = 1; kernel k(p: u32) { let a = 1; { let b = 2; } for i in 0..1 { w$ } let c = 3; }");
     assert_eq!(found[..5], ["i", "a", "p", "N", "local_id"]);
     assert!(found.contains(&"wave_add".to_owned()) && found.contains(&"while".to_owned()));
-    assert_eq!(completions("kernel k() { let a = 1; if a > 0 { let b = 2;\n $\nkernel other(p: u32) {}")[..2], ["b", "a"]);
+    assert_eq!(
+        completions("kernel k() { let a = 1; if a > 0 { let b = 2;\n $\nkernel other(p: u32) {}")[..2],
+        ["b", "a"]
+    );
     assert_eq!(completions("kernel k() { let a = global_id.$ }"), ["x", "y", "z"]);
     assert_eq!(completions("kernel k() { wave_max(min(1, 2), $ }"), ["auto", "iterative", "dpp"]);
     assert_eq!(completions("kernel k(a: &mut [f$")[..2], ["bool", "i8"]);
@@ -98,7 +137,9 @@ fn completions_fit_their_place() {
 
 #[test]
 fn signature_help_follows_the_cursor() {
-    let help = |marked| at_cursor(marked, |analysis, offset| analysis.signature_help(offset).map(|it| it.params[it.active].clone()));
+    let help = |marked| {
+        at_cursor(marked, |analysis, offset| analysis.signature_help(offset).map(|it| it.params[it.active].clone()))
+    };
     assert_eq!(help("kernel k() { atomic_add(&a[min(1, 2)], $").as_deref(), Some("value: T"));
     assert_eq!(help("kernel k() { f(1, (2 + $\nfn f(a: u32, b: uniform f32) {}").as_deref(), Some("b: uniform f32"));
     assert_eq!(help("kernel k() { min(1, 2) + $ }"), None);
@@ -149,6 +190,8 @@ fn every_feature_answers_in_any_prefix_of_a_file() {
         let before = offset.checked_sub(1.into()).unwrap_or_default();
         assert!(analysis.hover(before).is_none_or(|hover| hover.range.contains_inclusive(before)));
         assert!(analysis.completions(offset).iter().all(|completion| !completion.label.is_empty()));
-        assert!(analysis.signature_help(offset).is_none_or(|help| help.params.iter().all(|it| help.label.contains(it))));
+        assert!(
+            analysis.signature_help(offset).is_none_or(|help| help.params.iter().all(|it| help.label.contains(it)))
+        );
     }
 }

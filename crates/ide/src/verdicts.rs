@@ -96,10 +96,12 @@ impl Analysis<'_> {
 
     fn add_verdicts(self, kernel: Item, verdicts: &mut Verdicts) {
         let db = self.db;
-        let (lowered, divergence, temporal) = (lowered(db, kernel), divergence(db, kernel), temporal_divergence(db, kernel));
+        let (lowered, divergence, temporal) =
+            (lowered(db, kernel), divergence(db, kernel), temporal_divergence(db, kernel));
         let function = &lowered.function;
         let mut add = |origin: Origin, role, level, subject| {
-            let is_temporal = matches!(subject, Subject::Use(value, block) if temporal.is_temporal(divergence, value, block));
+            let is_temporal =
+                matches!(subject, Subject::Use(value, block) if temporal.is_temporal(divergence, value, block));
             let (item, node) = db.site(kernel, origin);
             verdicts.add((item, node, role), Verdict { level, is_temporal, kernel, subject });
         };
@@ -114,9 +116,13 @@ impl Analysis<'_> {
                 add(function[value].origin, Role::Value, divergence.of_value(value), Subject::Value(value));
             }
             match &data.terminator {
-                Terminator::Branch(..) => add(data.origin, Role::Control, divergence.of_branch(block), Subject::Branch(block)),
+                Terminator::Branch(..) => {
+                    add(data.origin, Role::Control, divergence.of_branch(block), Subject::Branch(block))
+                }
                 Terminator::Jump(edge) if !temporal.of_exit(divergence, block, edge.target).is_uniform() => {
-                    if let Some(branch) = way_out(&cfg, block, edge.target).find(|&it| !divergence.of_branch(it).is_uniform()) {
+                    if let Some(branch) =
+                        way_out(&cfg, block, edge.target).find(|&it| !divergence.of_branch(it).is_uniform())
+                    {
                         add(data.origin, Role::Control, Level::Divergent, Subject::Branch(branch));
                     }
                 }
@@ -143,7 +149,9 @@ impl Analysis<'_> {
 fn way_out(cfg: &Cfg, from: Block, to: Block) -> impl Iterator<Item = Block> {
     let left = cfg.loops_around(from).take_while(|&id| !cfg.loop_contains(id, to)).last();
     let is_on_every_iteration = move |block| left.is_none_or(|id| cfg.dominates(block, cfg.loops[id].latch));
-    std::iter::successors(Some(from), move |&block| cfg.immediate_dominator(block).filter(|_| !is_on_every_iteration(block)))
+    std::iter::successors(Some(from), move |&block| {
+        cfg.immediate_dominator(block).filter(|_| !is_on_every_iteration(block))
+    })
 }
 
 /// The expressions that decide where a control structure goes.
