@@ -2,6 +2,7 @@
 
 mod cases;
 mod code;
+mod editor;
 mod scaling;
 mod sources;
 mod speed;
@@ -43,6 +44,8 @@ enum Suite {
     Scaling,
     /// The time of check, analyze and fmt
     Tools,
+    /// The language server: the time from an edit to its diagnostics, and memory over 10,000 edits
+    Editor,
 }
 
 impl Args {
@@ -59,6 +62,7 @@ impl Args {
                 Suite::Aco => speed::against_aco(&bench)?,
                 Suite::Scaling => scaling::run(&bench)?,
                 Suite::Tools => tools::run(&bench)?,
+                Suite::Editor => editor::run(&bench)?,
             }
             println!();
         }

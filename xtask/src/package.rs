@@ -40,7 +40,9 @@ impl Args {
 fn unpack_packages(scratch: &Path) -> Result<Vec<String>> {
     let target = scratch.join("packaging");
     let mut package = cargo(project_root());
-    succeed(package.args(["package", "--workspace", "--exclude", "xtask", "--no-verify", "--target-dir"]).arg(&target))?;
+    succeed(
+        package.args(["package", "--workspace", "--exclude", "xtask", "--no-verify", "--target-dir"]).arg(&target),
+    )?;
     let mut arguments = Vec::new();
     for entry in fs::read_dir(target.join("package"))? {
         let archive = entry?.path();

@@ -145,9 +145,14 @@ impl Scalars {
         self.and(other) == self
     }
 
+    /// Integers first, then floats.
+    pub fn members(self) -> impl Iterator<Item = Scalar> {
+        [Self::ANY_INTEGER, Self::ANY_FLOAT, Self::BOOL].into_iter().flat_map(move |class| self.and(class).iter())
+    }
+
     /// The members, starting with the one that a literal takes when nothing else decides.
     #[inline]
-    pub fn iter(self) -> impl Iterator<Item = Scalar> {
+    pub(crate) fn iter(self) -> impl Iterator<Item = Scalar> {
         use Scalar::*;
         [U32, I32, F32, U64, I64, F64, U16, I16, F16, U8, I8, Bool].into_iter().filter(move |&ty| self.contains(ty))
     }
@@ -157,9 +162,7 @@ impl Scalars {
 impl fmt::Display for Scalars {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = self.iter().count();
-        let members =
-            [Self::ANY_INTEGER, Self::ANY_FLOAT, Self::BOOL].into_iter().flat_map(|class| self.and(class).iter());
-        for (index, scalar) in members.enumerate() {
+        for (index, scalar) in self.members().enumerate() {
             let separator = if index + 1 == count { " or " } else { ", " };
             write!(f, "{}`{scalar}`", if index == 0 { "" } else { separator })?;
         }

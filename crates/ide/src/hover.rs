@@ -186,7 +186,7 @@ impl Analysis<'_> {
 pub(crate) fn builtin_docs(builtin: &Builtin) -> String {
     match builtin.accepts {
         Scalars::ALL => format!("{}\n\n`T` is any scalar type.", builtin.doc),
-        types if types.iter().next().is_some() => format!("{}\n\n`T` is {types}.", builtin.doc),
+        types if types.members().next().is_some() => format!("{}\n\n`T` is {types}.", builtin.doc),
         _ => builtin.doc.to_owned(),
     }
 }

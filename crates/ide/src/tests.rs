@@ -27,7 +27,10 @@ const SAMPLE: &str = include_str!("../../../test_data/ide/hints.gk");
 
 #[test]
 fn hints() {
-    expect_file!["../../../test_data/ide/hints.txt"].assert_eq(&with_hints(SAMPLE));
+    let shown = with_hints(SAMPLE);
+    expect_file!["../../../test_data/ide/hints.txt"].assert_eq(&shown);
+    let sample = shown.split("\n\n").nth(1).unwrap();
+    assert!(include_str!("../../../docs/editors.md").contains(sample), "the manual's sample is stale");
 }
 
 #[test]

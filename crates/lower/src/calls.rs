@@ -56,6 +56,7 @@ impl<'a> Lowerer<'a> {
         self.slots.truncate(self.frame.first_slot);
         self.frame = caller;
         let result = self.fall_into(exit, result)??;
+        self.note_read(id, result);
         Some(if body.is_uniform(body.result) { self.copy(id, Op::RequireUniform, result) } else { result })
     }
 

@@ -53,13 +53,20 @@ impl Lowerer<'_> {
         let slot = *self.slot(binding);
         match slot {
             Slot::Value(value) => {
-                self.out.reads.push(Read { origin: self.origin_of(id), value, block: self.block? });
+                self.note_read(id, value);
                 return Some(value);
             }
             Slot::Unset if self.type_of(id).is_some() => self.report_unset(id, binding),
             Slot::Unset | Slot::Memory(_) => {}
         }
         None
+    }
+
+    #[inline]
+    pub(crate) fn note_read(&mut self, id: NodeId, value: Value) {
+        if let Some(block) = self.block {
+            self.out.reads.push(Read { origin: self.origin_of(id), value, block });
+        }
     }
 
     #[cold]

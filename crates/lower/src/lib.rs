@@ -33,7 +33,7 @@ pub const MAX_INLINED_NESTING: u32 = 512;
 pub struct Lowered {
     pub function: Function,
     pub origins: Origins,
-    /// Each place where a variable is read.
+    /// Each place that gives a value without computing it: the name of a variable, or a call.
     pub reads: Vec<Read>,
     /// Whether it has a barrier or a demand for uniformity, which take an analysis to check.
     pub has_demands: bool,

@@ -4,6 +4,7 @@ mod goldens;
 mod incremental;
 mod limits;
 mod meaning;
+mod reference;
 
 use std::path::{Path, PathBuf};
 

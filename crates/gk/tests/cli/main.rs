@@ -5,6 +5,8 @@ mod header;
 mod input;
 mod kernels;
 mod limits;
+#[cfg(feature = "lsp")]
+mod lsp;
 #[cfg(unix)]
 mod manual;
 mod messages;
