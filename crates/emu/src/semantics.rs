@@ -4,6 +4,7 @@ mod atomic;
 mod compare;
 pub(crate) mod float;
 pub(crate) mod lanewise;
+mod parts;
 mod scalar;
 mod vector_float;
 mod vector_integer;
@@ -19,6 +20,8 @@ pub(crate) struct Setting {
     pub(crate) target: Target,
     pub(crate) ieee_mode: bool,
     pub(crate) clamp: bool,
+    /// A bit for each source that a dot product of either sign takes as signed.
+    pub(crate) signed: u8,
 }
 
 /// The sources are the instruction's, followed by SCC if it reads that. For a packed instruction, this is what it
@@ -30,6 +33,7 @@ pub(crate) fn operation(opcode: Opcode, setting: Setting) -> Option<Lanewise> {
     let opcode = plain_twin(opcode.base());
     vector_float::operation(opcode, setting)
         .or_else(|| if setting.clamp { vector_integer::saturating(opcode) } else { vector_integer::operation(opcode) })
+        .or_else(|| parts::operation(opcode, setting))
         .or_else(|| scalar::operation(opcode))
 }
 

@@ -28,6 +28,7 @@ impl Opcode {
             VCndmaskB32 => 9,
             VMaxF32 => 10,
             VMinF32 => 11,
+            VDot2cF32F16 => 12,
             VAddU32 => 16,
             VLshlrevB32 => 17,
             VAndB32 => 18,

@@ -137,8 +137,9 @@ impl<R: Display + Any> Printer<'_, R> {
         write!(f, "{}{:#x}", if offset < 0 { "-" } else { "" }, offset.unsigned_abs())
     }
 
+    /// The mixed-precision instructions share the packed format, but write their modifiers as others do.
     fn is_packed(&self) -> bool {
-        matches!(self.inst.opcode.info().srcs[0].ty, Type::PkI16 | Type::PkF16 | Type::PkF32)
+        self.inst.opcode.format(self.target) == Some(Format::Vop3p) && self.inst.opcode.info().srcs[0].ty != Type::F16
     }
 
     fn vector_modifiers(&self, f: &mut Formatter<'_>) -> fmt::Result {

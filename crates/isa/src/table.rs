@@ -504,6 +504,12 @@ table! {
     VSubU32 "v_sub_u32" Valu [v(U32)] [a(U32), a(U32)] {Gfx9 Vop2 53, Gfx10 Vop2 38 as "v_sub_nc_u32"}
     VSubrevU32 "v_subrev_u32" Valu [v(U32)] [a(U32), a(U32)] {Gfx9 Vop2 54, Gfx10 Vop2 39 as "v_subrev_nc_u32"}
     VFmacF64 "v_fmac_f64" Double [v(F64)] [a(F64), a(F64), a(F64)] +TIED +COMMUTES {Gfx90a Vop2 4, Gfx10 Gone}
+    VDot2cF32F16 "v_dot2c_f32_f16" Valu [v(F32)] [a(PkF16), a(PkF16), a(F32)] +TIED
+        {Gfx90a Vop2 55, Gfx10 Gone, Gfx103 Vop2 2, Gfx11 Vop2 2 as "v_dot2acc_f32_f16", Gfx12 Gone}
+    VDot2cI32I16 "v_dot2c_i32_i16" Valu [v(I32)] [a(PkI16), a(PkI16), a(I32)] +TIED {Gfx90a Vop2 56, Gfx10 Gone}
+    VDot4cI32I8 "v_dot4c_i32_i8" Valu [v(I32)] [a(U32), a(U32), a(I32)] +TIED
+        {Gfx90a Vop2 57, Gfx10 Gone, Gfx103 Vop2 13, Gfx11 Gone}
+    VDot8cI32I4 "v_dot8c_i32_i4" Valu [v(I32)] [a(U32), a(U32), a(I32)] +TIED {Gfx90a Vop2 58, Gfx10 Gone}
     VXnorB32 "v_xnor_b32" Valu [v(U32)] [a(U32), a(U32)] +COMMUTES {Gfx906 Vop2 61, Gfx10 Vop2 30}
     VFmacF32 "v_fmac_f32" Valu [v(F32)] [a(F32), a(F32), a(F32)] +TIED +COMMUTES {Gfx906 Vop2 59, Gfx10 Vop2 43}
     VFmamkF32 "v_fmamk_f32" Valu [v(F32)] [a(F32), a(F32), a(F32)] {Gfx942 Vop2 23, Gfx10 Vop2 44}
@@ -616,6 +622,8 @@ table! {
         {Gfx7 Vop3 331, Gfx8 Vop3 459, Gfx10 Vop3 331, Gfx11 Vop3 531}
     VFmaF64 "v_fma_f64" Double [v(F64)] [a(F64), a(F64), a(F64)] +COMMUTES
         {Gfx7 Vop3 332, Gfx8 Vop3 460, Gfx10 Vop3 332, Gfx11 Vop3 532}
+    VLerpU8 "v_lerp_u8" Valu [v(U32)] [a(U32), a(U32), a(U32)]
+        {Gfx7 Vop3 333, Gfx8 Vop3 461, Gfx10 Vop3 333, Gfx11 Vop3 533}
     VAlignbitB32 "v_alignbit_b32" Valu [v(U32)] [a(U32), a(U32), a(U32)]
         {Gfx7 Vop3 334, Gfx8 Vop3 462, Gfx10 Vop3 334, Gfx11 Vop3 534}
     VAlignbyteB32 "v_alignbyte_b32" Valu [v(U32)] [a(U32), a(U32), a(U32)]
@@ -640,6 +648,10 @@ table! {
         {Gfx7 Vop3 345, Gfx8 Vop3 472, Gfx10 Vop3 345, Gfx11 Vop3 545}
     VSadU8 "v_sad_u8" Valu [v(U32)] [a(U32), a(U32), a(U32)]
         {Gfx7 Vop3 346, Gfx8 Vop3 473, Gfx10 Vop3 346, Gfx11 Vop3 546}
+    VSadHiU8 "v_sad_hi_u8" Valu [v(U32)] [a(U32), a(U32), a(U32)]
+        {Gfx7 Vop3 347, Gfx8 Vop3 474, Gfx10 Vop3 347, Gfx11 Vop3 547}
+    VSadU16 "v_sad_u16" Valu [v(U32)] [a(U32), a(U32), a(U32)]
+        {Gfx7 Vop3 348, Gfx8 Vop3 475, Gfx10 Vop3 348, Gfx11 Vop3 548}
     VSadU32 "v_sad_u32" Valu [v(U32)] [a(U32), a(U32), a(U32)]
         {Gfx7 Vop3 349, Gfx8 Vop3 476, Gfx10 Vop3 349, Gfx11 Vop3 549}
     VDivFixupF32 "v_div_fixup_f32" Valu [v(F32)] [a(F32), a(F32), a(F32)]
@@ -654,6 +666,8 @@ table! {
         {Gfx7 Vop3 367, Gfx8 Vop3 482, Gfx10 Vop3 367, Gfx11 Vop3 567}
     VDivFmasF64 "v_div_fmas_f64" Double [v(F64)] [a(F64), a(F64), a(F64), MASK]
         {Gfx7 Vop3 368, Gfx8 Vop3 483, Gfx10 Vop3 368, Gfx11 Vop3 568}
+    VMsadU8 "v_msad_u8" Valu [v(U32)] [a(U32), a(U32), a(U32)]
+        {Gfx7 Vop3 369, Gfx8 Vop3 484, Gfx10 Vop3 369, Gfx11 Vop3 569}
     VMadU64U32 "v_mad_u64_u32" Multiply [v(U64), MASK] [a(U32), a(U32), a(U64)]
         {Gfx7 Vop3 374, Gfx8 Vop3 488, Gfx10 Vop3 374, Gfx11 Vop3 766, Gfx12 Vop3 766 as "v_mad_co_u64_u32"}
     VMadI64I32 "v_mad_i64_i32" Multiply [v(I64), MASK] [a(I32), a(I32), a(I64)]
@@ -810,6 +824,18 @@ table! {
     VMadMixF32 "v_mad_mix_f32" Valu [v(F32)] [a(F16), a(F16), a(F16)] {Gfx9 Vop3p 32, Gfx906 Gone}
     VMadMixloF16 "v_mad_mixlo_f16" Valu [v(F16)] [a(F16), a(F16), a(F16)] {Gfx9 Vop3p 33, Gfx906 Gone}
     VMadMixhiF16 "v_mad_mixhi_f16" Valu [v(F16)] [a(F16), a(F16), a(F16)] {Gfx9 Vop3p 34, Gfx906 Gone}
+    VDot2F32F16 "v_dot2_f32_f16" Valu [v(F32)] [a(PkF16), a(PkF16), a(F32)]
+        {Gfx906 Vop3p 35, Gfx10 Gone, Gfx103 Vop3p 19}
+    VDot2I32I16 "v_dot2_i32_i16" Valu [v(I32)] [a(PkI16), a(PkI16), a(I32)]
+        {Gfx906 Vop3p 38, Gfx10 Gone, Gfx103 Vop3p 20, Gfx11 Gone}
+    VDot2U32U16 "v_dot2_u32_u16" Valu [v(U32)] [a(PkI16), a(PkI16), a(U32)]
+        {Gfx906 Vop3p 39, Gfx10 Gone, Gfx103 Vop3p 21, Gfx11 Gone}
+    VDot4I32I8 "v_dot4_i32_i8" Valu [v(I32)] [a(U32), a(U32), a(I32)]
+        {Gfx906 Vop3p 40, Gfx10 Gone, Gfx103 Vop3p 22, Gfx11 Gone}
+    VDot4U32U8 "v_dot4_u32_u8" Valu [v(U32)] [a(U32), a(U32), a(U32)] {Gfx906 Vop3p 41, Gfx10 Gone, Gfx103 Vop3p 23}
+    VDot8I32I4 "v_dot8_i32_i4" Valu [v(I32)] [a(U32), a(U32), a(I32)]
+        {Gfx906 Vop3p 42, Gfx10 Gone, Gfx103 Vop3p 24, Gfx11 Gone}
+    VDot8U32U4 "v_dot8_u32_u4" Valu [v(U32)] [a(U32), a(U32), a(U32)] {Gfx906 Vop3p 43, Gfx10 Gone, Gfx103 Vop3p 25}
     VPkFmaF32 "v_pk_fma_f32" Valu [v(PkF32)] [a(PkF32), a(PkF32), a(PkF32)] {Gfx90a Vop3p 48, Gfx10 Gone}
     VPkMulF32 "v_pk_mul_f32" Valu [v(PkF32)] [a(PkF32), a(PkF32)] {Gfx90a Vop3p 49, Gfx10 Gone}
     VPkAddF32 "v_pk_add_f32" Valu [v(PkF32)] [a(PkF32), a(PkF32)] {Gfx90a Vop3p 50, Gfx10 Gone}
@@ -817,6 +843,8 @@ table! {
     VFmaMixF32 "v_fma_mix_f32" Valu [v(F32)] [a(F16), a(F16), a(F16)] {Gfx906 Vop3p 32}
     VFmaMixloF16 "v_fma_mixlo_f16" Valu [v(F16)] [a(F16), a(F16), a(F16)] {Gfx906 Vop3p 33}
     VFmaMixhiF16 "v_fma_mixhi_f16" Valu [v(F16)] [a(F16), a(F16), a(F16)] {Gfx906 Vop3p 34}
+    VDot4I32Iu8 "v_dot4_i32_iu8" Valu [v(I32)] [a(U32), a(U32), a(I32)] {Gfx11 Vop3p 22}
+    VDot8I32Iu4 "v_dot8_i32_iu4" Valu [v(I32)] [a(U32), a(U32), a(I32)] {Gfx11 Vop3p 24}
     VPkMinimumF16 "v_pk_minimum_f16" Valu [v(PkF16)] [a(PkF16), a(PkF16)] {Gfx12 Vop3p 29}
     VPkMaximumF16 "v_pk_maximum_f16" Valu [v(PkF16)] [a(PkF16), a(PkF16)] {Gfx12 Vop3p 30}
 

@@ -110,7 +110,12 @@ impl Preparer {
 
     /// `implicit` is the operation's last source, if it has one more than the instruction names.
     fn calculation(&self, inst: &Inst, side: Side, implicit: Place) -> Result<Calculation> {
-        let setting = Setting { target: self.target, ieee_mode: self.mode.is_ieee(), clamp: inst.mods.clamp };
+        let setting = Setting {
+            target: self.target,
+            ieee_mode: self.mode.is_ieee(),
+            clamp: inst.mods.clamp,
+            signed: inst.mods.neg,
+        };
         let operation = semantics::operation(inst.opcode, setting).ok_or(FaultKind::Unsupported("this instruction"))?;
         let source = |(index, &kind)| match index < inst.opcode.info().srcs().len() {
             true => self.source(inst, index, kind, side),
@@ -147,6 +152,13 @@ impl Preparer {
                 let whole = inst.srcs[if inst.opcode == Opcode::VPkMovB32 { side as usize } else { index }];
                 operand = word_of(whole, std::mem::take(&mut high));
             }
+        } else if is_dot_product(inst.opcode) {
+            if mods.op_sel != 0 || mods.op_sel_hi != 7 {
+                return Err(FaultKind::Unsupported("a dot product of exchanged halves"));
+            }
+            let ty = inst.opcode.info().srcs()[index].ty;
+            adjustment.flipped = u64::from(negated && ty == Type::PkF16) << 15;
+            (negated, absolute) = (if ty == Type::PkF16 { absolute } else { negated && ty == Type::F32 }, false);
         } else if inst.opcode.format(self.target) == Some(Format::Vop3p) {
             adjustment.widens_half = bit(mods.op_sel_hi);
             if !adjustment.widens_half {
@@ -158,7 +170,7 @@ impl Preparer {
             None => adjustment.field = high.then_some(Field::HIGH_HALF),
         }
         let sign = |set: bool| u64::from(set) << (kind.bits - 1);
-        (adjustment.cleared, adjustment.flipped) = (sign(absolute), sign(negated));
+        (adjustment.cleared, adjustment.flipped) = (sign(absolute), adjustment.flipped | sign(negated));
         let place = match operand.reg().filter(|reg| reg.is_vgpr()) {
             Some(reg) if kind.bits > 32 * u32::from(reg.width) => return Err(ODD_OPERAND),
             Some(reg) => Place::Vector(reg.number.into()),
@@ -204,6 +216,22 @@ fn numbers(reg: Reg) -> impl Iterator<Item = u16> {
 
 fn is_packed(opcode: Opcode) -> bool {
     matches!(opcode.info().defs().first().map(|slot| slot.ty), Some(Type::PkI16 | Type::PkF16 | Type::PkF32))
+}
+
+fn is_dot_product(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(
+        opcode,
+        VDot2F32F16
+            | VDot2I32I16
+            | VDot2U32U16
+            | VDot4I32I8
+            | VDot4U32U8
+            | VDot4I32Iu8
+            | VDot8I32I4
+            | VDot8U32U4
+            | VDot8I32Iu4
+    )
 }
 
 fn word_of(pair: Operand, high: bool) -> Operand {

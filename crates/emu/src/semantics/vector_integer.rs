@@ -30,10 +30,6 @@ pub(super) fn operation(opcode: Opcode) -> Option<Lanewise> {
         // The hardware shifts by at most 4, and takes more as 0.
         VLshlAddU64 => each(|a: u64, n: u32, c: u64| (a << if n & 7 > 4 { 0 } else { n & 7 }).wrapping_add(c)),
         VSadU32 => each(|a: u32, b: u32, c: u32| a.abs_diff(b).wrapping_add(c)),
-        VSadU8 => each(|a: u32, b: u32, c: u32| {
-            let bytes = std::iter::zip(a.to_le_bytes(), b.to_le_bytes());
-            bytes.fold(c, |sum, (a, b)| sum.wrapping_add(a.abs_diff(b).into()))
-        }),
 
         VMulLoU32 => each(u32::wrapping_mul),
         VMulHiU32 => each(|a: u32, b: u32| ((u64::from(a) * u64::from(b)) >> 32) as u32),

@@ -109,7 +109,8 @@ fn add_modifiers(rng: &mut Rng, target: Target, inst: &mut Inst) {
         (mods.neg, mods.abs) = (rng.u8(..) & all, rng.u8(..) & all);
         mods.clamp = matches!(info.defs()[0].ty, Type::F32 | Type::F64) && rng.bool();
     }
-    if inst.opcode.format(target) == Some(Format::Vop3p) {
+    let sums_parts = inst.opcode.name(target).starts_with("v_dot");
+    if inst.opcode.format(target) == Some(Format::Vop3p) && !sums_parts {
         let all = (1 << info.srcs().len()) - 1;
         (mods.op_sel, mods.op_sel_hi) = (rng.u8(..) & all, rng.u8(..8) | 7 & !all);
     }
