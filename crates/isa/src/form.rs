@@ -23,10 +23,11 @@ impl Opcode {
 
     /// Whether an instruction with a short vector format also has the long one.
     #[inline]
-    pub(crate) fn has_long_form(self) -> bool {
+    pub(crate) fn has_long_form(self, target: Target) -> bool {
         use Opcode::*;
         let lane = matches!(self, VReadfirstlaneB32 | VReadlaneB32 | VWritelaneB32 | VPermlane64B32);
-        !lane && !matches!(self, VSwapB32 | VSwapB16 | VNop) && self.literal_source().is_none()
+        let dot = matches!(self, VDot2cF32F16 | VDot4cI32I8) && target.major() >= 10;
+        !lane && !dot && !matches!(self, VSwapB32 | VSwapB16 | VNop) && self.literal_source().is_none()
     }
 
     /// The vector instruction that gives the same result with its first two sources exchanged.

@@ -52,7 +52,8 @@ impl<R: Display + Any> Printer<'_, R> {
     fn mnemonic(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (opcode, mods) = (self.inst.opcode, &self.inst.mods);
         let name = opcode.name(self.target);
-        let has_both = opcode.format(self.target).is_some_and(Format::is_short_vector) && opcode.has_long_form();
+        let has_both =
+            opcode.format(self.target).is_some_and(Format::is_short_vector) && opcode.has_long_form(self.target);
         let suffix = match mods.form {
             Form::DualX | Form::DualY => return write!(f, "v_dual_{}", name.trim_start_matches("v_")),
             Form::Long if mods.dpp.is_some() => "_e64_dpp",

@@ -194,7 +194,7 @@ impl Inst {
         if short {
             ensure(self.fits_short(target), Illegal::Form)?;
         } else {
-            ensure(self.opcode.has_long_form() || self.opcode.format(target) == Some(format), Illegal::Form)?;
+            ensure(self.opcode.has_long_form(target) || self.opcode.format(target) == Some(format), Illegal::Form)?;
             let carries = !self.defs[1].is_none();
             ensure(
                 !carries || (mods.abs | mods.op_sel == 0 && !(mods.clamp && target.major() == 7)),

@@ -64,7 +64,11 @@ fn operands(rng: &mut Rng, target: Target, opcode: Opcode) -> Inst {
 fn is_register_only(opcode: Opcode) -> bool {
     use Opcode::*;
     let compares_immediate = opcode.info().srcs().get(1).is_some_and(|slot| slot.bank == Bank::Immediate);
-    compares_immediate || matches!(opcode, SSetregB32 | SMovrelsB32 | SMovrelsB64 | VReadlaneB32 | VWritelaneB32)
+    compares_immediate
+        || matches!(
+            opcode,
+            VAlignbitB32 | VAlignbyteB32 | SSetregB32 | SMovrelsB32 | SMovrelsB64 | VReadlaneB32 | VWritelaneB32
+        )
 }
 
 fn register(rng: &mut Rng, target: Target, slot: Slot) -> Reg {
