@@ -47,6 +47,7 @@ struct Cli {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Compile to a code object, PTX, assembly or a C header
     Build(build::Args),

@@ -73,7 +73,7 @@ pub struct Args {
     settings: Settings,
 }
 
-/// What a `// run:` line can give too.
+// What a `// run:` line can give too. A doc comment would replace the command's own in `--help`.
 #[derive(Clone, Default, clap::Parser)]
 #[command(no_binary_name = true)]
 struct Settings {

@@ -28,6 +28,8 @@ fn nests(depth: usize) -> [String; 6] {
 fn nesting() {
     for body in nests(240) {
         build(&kernel(&body)).ok();
+        // A test's thread has the default stack, as a library's callers may.
+        gk::compile(&kernel(&body), &gk::Options::default()).unwrap();
     }
     for body in nests(20_000) {
         let output = build(&kernel(&body)).ends(1, "E0402");

@@ -35,6 +35,19 @@ fn wrong_usage_is_explained() {
 }
 
 #[test]
+fn help_has_examples() {
+    let sandbox = Sandbox::new();
+    let overview = sandbox.gk("--help").ok();
+    for command in ["build", "run", "check", "analyze", "fmt", "completions"] {
+        let help = sandbox.gk(&format!("{command} --help")).ok();
+        assert!(
+            overview.contains(help.lines().next().unwrap()) && help.contains(&format!("\n  gk {command} ")),
+            "{help}"
+        );
+    }
+}
+
+#[test]
 fn json_has_a_line_for_each_message() {
     let sandbox = Sandbox::new();
     sandbox.write("k.gk", "kernel größe(ä: u32, ä: u32) { lane_di; }");

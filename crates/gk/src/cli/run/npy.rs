@@ -128,6 +128,7 @@ mod tests {
             (file("[('a', '<i4')]", "False", "(1,)", &[0; 4]), "structured"),
             (file("'<u4'", "False", &deep, &[]), "structured"),
             (file("'<u4'", "False", "(2,)", &[0; 7]), "7 bytes"),
+            (file("'|u1'", "True", "(4294967296, 4294967296)", &[]), "0 bytes"),
             (file("'<u4'", "False", "(2,)", &[0; 8])[..20].to_vec(), "cut short"),
             (b"1,2,3\n".to_vec(), "not a .npy file"),
         ];
