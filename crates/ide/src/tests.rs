@@ -30,7 +30,9 @@ fn hints() {
     let shown = with_hints(SAMPLE);
     expect_file!["../../../test_data/ide/hints.txt"].assert_eq(&shown);
     let sample = shown.split("\n\n").nth(1).unwrap();
-    assert!(include_str!("../../../docs/editors.md").contains(sample), "the manual's sample is stale");
+    for page in [include_str!("../../../docs/editors.md"), include_str!("../../../README.md")] {
+        assert!(page.contains(sample), "the manual's sample is stale");
+    }
 }
 
 #[test]
