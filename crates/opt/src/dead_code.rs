@@ -1,6 +1,6 @@
 //! Drops the instructions and block parameters that no effect or branch needs.
 
-use gk_ssa::{Block, Cfg, Function, Op, Table, Terminator, Value};
+use gk_ssa::{Block, Cfg, Function, Table, Terminator, Value};
 
 use crate::{Changed, Options};
 
@@ -16,24 +16,37 @@ pub(crate) fn remove(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed
     Changed::Values.when(changed)
 }
 
+/// Sweeps backwards, which meets each use before its definition but for those on back edges. Those are followed
+/// afterwards.
 fn find_live(function: &Function, cfg: &Cfg) -> Table<Value, bool> {
-    let mut homes: Table<Value, Option<(Block, u32)>> = Table::new(&function.values, None);
-    let mut needed = Vec::with_capacity(32);
-    for &block in &function.layout {
-        let data = &function[block];
-        (0..).zip(&data.params).for_each(|(index, &param)| homes[param] = Some((block, index)));
-        needed.extend(data.insts.iter().filter(|&&inst| function[inst].op.has_effect()));
-        needed.extend(data.terminator.condition());
-    }
     let mut live = Table::new(&function.values, false);
-    while let Some(value) = needed.pop() {
-        if std::mem::replace(&mut live[value], true) {
-            continue;
+    let mut homes: Table<Value, Option<(Block, u32)>> = Table::new(&function.values, None);
+    let mut late = Vec::new();
+    for &block in function.layout.iter().rev() {
+        let data = &function[block];
+        data.terminator.condition().into_iter().for_each(|condition| live[condition] = true);
+        for &inst in data.insts.iter().rev() {
+            if live[inst] || function[inst].op.has_effect() {
+                live[inst] = true;
+                function[inst].args.iter().for_each(|&arg| live[arg] = true);
+            }
         }
-        if function[value].op != Op::BlockParam {
-            needed.extend(function[value].args.iter().filter(|&&arg| !live[arg]));
-        } else if let Some((block, index)) = homes[value] {
-            needed.extend(cfg.incoming(block).iter().map(|edge| edge.arg(function, index as usize)));
+        for (index, &param) in (0..).zip(&data.params) {
+            homes[param] = Some((block, index));
+            if live[param] {
+                for edge in cfg.incoming(block) {
+                    let arg = edge.arg(function, index as usize);
+                    if cfg.precedes(edge.from, block) { live[arg] = true } else { late.push(arg) }
+                }
+            }
+        }
+    }
+    while let Some(value) = late.pop() {
+        if !std::mem::replace(&mut live[value], true) {
+            late.extend_from_slice(&function[value].args);
+            if let Some((block, index)) = homes[value] {
+                late.extend(cfg.incoming(block).iter().map(|edge| edge.arg(function, index as usize)));
+            }
         }
     }
     live

@@ -5,7 +5,7 @@ mod division;
 mod float;
 mod wide;
 
-use gk_ssa::{BinaryOp, Builder, Cfg, Function, Op, Ranges, Rewrite, Type, UnaryOp, Value};
+use gk_ssa::{BinaryOp, Builder, Cfg, Function, Op, Rewrite, Type, UnaryOp, Value};
 
 use crate::{Changed, Expansion, Options};
 pub(crate) use constant_division::run as divide_by_constants;
@@ -29,7 +29,7 @@ pub(crate) fn run(function: &mut Function, cfg: &Cfg, options: &Options) -> Chan
     if !function.instructions().any(|(_, inst)| is_missing(function, inst, options)) {
         return Changed::Nothing;
     }
-    let mut divider = division::Divider::new(function, &Ranges::new(function, cfg));
+    let mut divider = division::Divider::new(function, cfg);
     let block_count = function.layout.len();
     function.rewrite(|builder, inst| {
         use {BinaryOp::*, UnaryOp::*};

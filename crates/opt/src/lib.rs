@@ -58,6 +58,8 @@ pub enum Expansion {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Changed {
     Nothing,
+    /// Where instructions stand, which leaves nothing to clean up.
+    Places,
     Values,
     /// Edges or the layout, so the [`gk_ssa::Cfg`] is stale.
     Graph,

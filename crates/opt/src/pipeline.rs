@@ -5,29 +5,34 @@ use gk_ssa::{Builtin, Cfg, Function, Op, Value};
 
 use crate::{Changed, Options, arrays, copies, dead_code, expand, flow, loops, simplify};
 
+/// A clean-up costs more than most passes, so passes share one wherever they can work on untidy input.
 const PIPELINE: &[Step] = &[
     Step::Run(REMOVE_COPIES),
     Step::CleanUp,
-    Step::Run(PROMOTE_ARRAYS),
-    Step::CleanUp,
+    Step::IfChanged(PROMOTE_ARRAYS, &[Step::CleanUp]),
     Step::Run(HOIST),
     Step::Atomics,
     Step::Run(PROMOTE_ARRAYS),
-    Step::CleanUp,
-    // Each round unrolls one level of a nest, and may make the next level's length known.
-    Step::Repeat(6, &[Step::Run(UNROLL_FULLY), Step::CleanUp, Step::Run(PROMOTE_ARRAYS), Step::CleanUp]),
-    Step::Repeat(2, &[Step::Run(UNSWITCH), Step::CleanUp]),
+    Step::Repeat(3, &[Step::IfChanged(UNROLL_FULLY, AFTER_UNROLLING)]),
+    Step::Repeat(2, &[Step::IfChanged(UNSWITCH, &[Step::CleanUp])]),
     Step::Run(CONVERT_IFS),
     Step::Run(DIVIDE_BY_CONSTANTS),
     Step::Run(EXPAND),
-    Step::CleanUp,
     Step::Run(ROTATE),
     Step::CleanUp,
     Step::Run(HOIST),
     Step::Run(PROMOTE_ELEMENTS),
     Step::Run(REDUCE_STRENGTH),
+    Step::Run(UNROLL_PARTLY),
+    Step::IfUntidy(&[Step::CleanUp, Step::Run(HOIST)]),
+];
+
+/// Each run unrolls one level of a nest, and may make the next level's length or an array's indices known.
+const AFTER_UNROLLING: &[Step] = &[
+    Step::Repeat(4, &[Step::Run(UNROLL_FULLY)]),
+    Step::Run(PROMOTE_ARRAYS),
     Step::CleanUp,
-    Step::IfChanged(UNROLL_PARTLY, &[Step::CleanUp, Step::Run(HOIST), Step::CleanUp]),
+    Step::IfChanged(PROMOTE_ARRAYS, &[Step::CleanUp]),
 ];
 
 const CLEAN_UP: &[Pass] = &[SIMPLIFY, SIMPLIFY_CFG, DEAD_CODE, ADD_PREHEADERS];
@@ -36,7 +41,7 @@ const REMOVE_COPIES: Pass = Pass::new("remove-copies", copies::remove).removing(
 const SIMPLIFY: Pass = Pass::new("simplify", simplify::run).removing(is_wave_size);
 const SIMPLIFY_CFG: Pass = Pass::new("simplify-cfg", flow::simplify);
 const DEAD_CODE: Pass = Pass::new("dead-code", dead_code::remove);
-const ADD_PREHEADERS: Pass = Pass::new("add-preheaders", loops::add_preheaders).for_loops();
+const ADD_PREHEADERS: Pass = Pass::new("add-preheaders", loops::add_preheaders);
 const PROMOTE_ARRAYS: Pass = Pass::new("promote-arrays", arrays::promote);
 const HOIST: Pass = Pass::new("hoist", loops::hoist).for_loops();
 const UNROLL_FULLY: Pass = Pass::new("unroll-fully", loops::unroll_fully).for_loops();
@@ -58,6 +63,8 @@ enum Step {
     Atomics,
     /// The pass, and then the steps if it changed anything.
     IfChanged(Pass, &'static [Step]),
+    /// The steps, if a clean-up may find something.
+    IfUntidy(&'static [Step]),
     /// Until nothing changes, but at most this often.
     Repeat(u32, &'static [Step]),
 }
@@ -69,6 +76,7 @@ type Filter = fn(&Function, Value, &Options) -> bool;
 struct Pass {
     name: &'static str,
     run: fn(&mut Function, &Cfg, &Options) -> Changed,
+    /// Whether it works on loops alone, which must have preheaders.
     needs_loops: bool,
     /// What neither this pass nor any later one leaves behind.
     removes: Option<Filter>,
@@ -125,8 +133,7 @@ pub fn run_pass(name: &str, function: &mut Function, options: &Options) -> bool 
     let mut found = None;
     for_each_pass(PIPELINE, &mut |candidate, pass| found = found.or(pass.filter(|_| candidate == name)));
     let Some(pass) = found else { return false };
-    let steps = [Step::Run(ADD_PREHEADERS), Step::Run(pass)];
-    Driver::new(function, options, &mut |_, _| {}).run_steps(&steps[usize::from(!pass.needs_loops)..]);
+    Driver::new(function, options, &mut |_, _| {}).run(pass);
     true
 }
 
@@ -140,7 +147,7 @@ fn for_each_pass(steps: &[Step], visit: &mut dyn FnMut(&'static str, Option<Pass
                 visit(pass.name, Some(pass));
                 for_each_pass(steps, visit);
             }
-            Step::Repeat(_, steps) => for_each_pass(steps, visit),
+            Step::IfUntidy(steps) | Step::Repeat(_, steps) => for_each_pass(steps, visit),
         }
     }
 }
@@ -150,7 +157,9 @@ struct Driver<'a> {
     cfg: Cfg,
     options: &'a Options,
     observe: &'a mut dyn FnMut(&'static str, &Function),
-    needs_clean_up: bool,
+    /// Whether a clean-up may find something.
+    is_untidy: bool,
+    may_lack_preheaders: bool,
     /// What the passes so far have promised to remove. Kept in debug builds alone.
     removed: Vec<Filter>,
     remarks: Vec<Remark>,
@@ -163,51 +172,63 @@ impl<'a> Driver<'a> {
         observe: &'a mut dyn FnMut(&'static str, &Function),
     ) -> Self {
         let cfg = Cfg::new(function);
-        Driver { function, cfg, options, observe, needs_clean_up: true, removed: Vec::new(), remarks: Vec::new() }
+        Driver {
+            function,
+            cfg,
+            options,
+            observe,
+            is_untidy: true,
+            may_lack_preheaders: true,
+            removed: Vec::new(),
+            remarks: Vec::new(),
+        }
     }
 
-    /// Says whether anything changed, as do the next two.
+    /// Says whether anything changed, as do the next three.
     fn run_steps(&mut self, steps: &[Step]) -> bool {
-        let mut any_changed = false;
+        let mut changed = false;
         for &step in steps {
-            let changed = match step {
+            changed |= match step {
                 Step::Run(pass) => self.run(pass),
                 Step::Atomics => self.run_atomics(),
-                Step::CleanUp => {
-                    if std::mem::take(&mut self.needs_clean_up) {
-                        CLEAN_UP.iter().for_each(|&pass| _ = self.run(pass));
-                    }
-                    continue;
-                }
-                Step::IfChanged(pass, steps) => {
-                    if self.run_steps(&[Step::Run(pass)]) {
-                        self.run_steps(steps);
-                        any_changed = true;
-                    }
-                    continue;
-                }
-                Step::Repeat(rounds, steps) => {
-                    any_changed |= (0..rounds).take_while(|_| self.run_steps(steps)).count() > 0;
-                    continue;
-                }
+                Step::CleanUp => self.clean_up(),
+                Step::IfChanged(pass, steps) => self.run(pass).then(|| self.run_steps(steps)).is_some(),
+                Step::IfUntidy(steps) => self.is_untidy && self.run_steps(steps),
+                Step::Repeat(rounds, steps) => (0..rounds).take_while(|_| self.run_steps(steps)).count() > 0,
             };
-            self.needs_clean_up |= changed;
-            any_changed |= changed;
         }
-        any_changed
+        changed
+    }
+
+    fn clean_up(&mut self) -> bool {
+        let was_untidy = self.is_untidy;
+        if was_untidy {
+            CLEAN_UP.iter().for_each(|&pass| _ = self.run(pass));
+            self.is_untidy = false;
+        }
+        was_untidy
     }
 
     fn run(&mut self, pass: Pass) -> bool {
         let has_work = !pass.needs_loops || !self.cfg.loops.is_empty();
+        if pass.needs_loops && std::mem::take(&mut self.may_lack_preheaders) && has_work {
+            self.run(ADD_PREHEADERS);
+        }
         let changed = if has_work { (pass.run)(self.function, &self.cfg, self.options) } else { Changed::Nothing };
         if cfg!(debug_assertions) {
             self.removed.extend(pass.removes);
         }
         self.finish(pass.name, changed != Changed::Nothing);
+        self.note(changed);
+        changed != Changed::Nothing
+    }
+
+    fn note(&mut self, changed: Changed) {
+        self.is_untidy |= changed >= Changed::Values;
         if changed == Changed::Graph {
             self.cfg = Cfg::new(self.function);
+            self.may_lack_preheaders = true;
         }
-        changed != Changed::Nothing
     }
 
     fn run_atomics(&mut self) -> bool {
@@ -220,9 +241,7 @@ impl<'a> Driver<'a> {
             any_changed |= changed;
         }
         self.remarks = context.map_or_else(Vec::new, gk_atomics::Context::into_remarks);
-        if any_changed {
-            self.cfg = Cfg::new(self.function);
-        }
+        self.note(Changed::Graph.when(any_changed));
         any_changed
     }
 

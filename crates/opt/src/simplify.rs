@@ -48,6 +48,8 @@ struct Place {
     defined_in: Block,
     /// A block that branches on the value.
     tested_in: Option<Block>,
+    /// Whether a branch compares it, so that it may have a narrower range in some blocks.
+    is_bounded_by_branch: bool,
     is_replaced_param: bool,
 }
 
@@ -73,6 +75,7 @@ struct Simplifier<'a> {
 
 impl<'a> Simplifier<'a> {
     fn new(function: &'a mut Function, cfg: &'a Cfg, options: &Options) -> Self {
+        let entry = function.entry();
         let instruction_count = function.layout.iter().map(|&block| function[block].insts.len()).sum();
         Simplifier {
             cfg,
@@ -80,11 +83,11 @@ impl<'a> Simplifier<'a> {
             ranges: Ranges::before_sweep(function),
             substitution: Substitution::new(function),
             numbers: FxHashMap::with_capacity_and_hasher(instruction_count, Default::default()),
-            places: Table::new(&function.values, Place::floating(function)),
+            places: Table::from_fn(&function.values, |_| Place::floating(entry)),
             reachable: Table::new(&function.blocks, false),
             elements: Vec::new(),
             has_raised: false,
-            block: function.entry(),
+            block: entry,
             origin: Origin::UNKNOWN,
             output: Vec::with_capacity(32),
             function,
@@ -143,7 +146,9 @@ impl<'a> Simplifier<'a> {
         match (Expr::of(data), data.op) {
             (Some(expr), _) => {
                 let value = self.evaluate(expr, Some(inst));
-                self.substitution.replace(inst, value);
+                if value != inst {
+                    self.substitution.replace(inst, value);
+                }
             }
             (None, Op::Load(memory)) => {
                 let value = self.load(inst, memory);
@@ -168,11 +173,21 @@ impl<'a> Simplifier<'a> {
                         *condition = decided;
                     }
                 }
-                None => self.places[condition].tested_in = Some(block),
+                None => self.note_test(condition),
             }
         }
         for (index, edge) in self.function[block].terminator.edges().iter().enumerate() {
             self.reachable[edge.target] |= may_take(self.function, block, index);
+        }
+    }
+
+    fn note_test(&mut self, condition: Value) {
+        self.places[condition].tested_in = Some(self.block);
+        let parts = self.function[condition].args.iter().copied().chain([condition]);
+        for data in parts.map(|part| &self.function[part]).filter(|data| matches!(data.op, Op::Compare(_))) {
+            for &operand in &data.args {
+                self.places[operand].is_bounded_by_branch = self.function.as_constant(operand).is_none();
+            }
         }
     }
 
@@ -235,7 +250,7 @@ impl<'a> Simplifier<'a> {
             }
             None => {
                 let value = expr.instantiate(self.function, self.origin);
-                self.places.grow(&self.function.values, Place::floating(self.function));
+                self.places.grow(&self.function.values, Place::floating(self.function.entry()));
                 value
             }
         };
@@ -279,21 +294,30 @@ impl<'a> Simplifier<'a> {
     }
 
     /// How the value is computed, if a rule may look through it.
+    #[inline(always)]
     fn definition(&self, value: Value) -> Option<Expr> {
-        let block = self.places[value].defined_in;
-        Expr::of(&self.function[value]).filter(|_| block == self.block || !self.has_left_loop_of(block))
+        Expr::of(&self.function[value]).filter(|_| self.is_transparent(value))
     }
 
     /// The value as `x op constant`.
+    #[inline]
     fn with_constant(&self, value: Value) -> Option<(BinaryOp, Value, u64)> {
-        let Expr::Binary(op, a, b) = self.definition(value)? else { return None };
-        Some((op, a, self.as_constant(b)?))
+        let data = &self.function[value];
+        let (Op::Binary(op), &[a, b]) = (data.op, &*data.args) else { return None };
+        Some((op, a, self.as_constant(b).filter(|_| self.is_transparent(value))?))
     }
 
+    #[inline]
+    fn is_transparent(&self, value: Value) -> bool {
+        let block = self.places[value].defined_in;
+        block == self.block || !self.has_left_loop_of(block)
+    }
+
+    #[inline]
     fn range_here(&self, value: Value) -> Range {
-        match self.ranges.of(value) {
-            range if range.as_constant().is_some() => range,
-            _ => self.ranges.in_block(self.function, self.cfg, value, self.block),
+        match self.places[value].is_bounded_by_branch {
+            true => self.ranges.in_block(self.function, self.cfg, value, self.block),
+            false => self.ranges.of(value),
         }
     }
 
@@ -308,7 +332,7 @@ impl<'a> Simplifier<'a> {
     fn constant(&mut self, ty: Type, bits: u64) -> Value {
         let value = self.function.constant(ty, bits);
         if self.places.get(value).is_none() {
-            self.places.grow(&self.function.values, Place::floating(self.function));
+            self.places.grow(&self.function.values, Place::floating(self.function.entry()));
             self.ranges.visit(self.function, value);
         }
         value
@@ -350,8 +374,8 @@ impl<'a> Simplifier<'a> {
 }
 
 impl Place {
-    fn floating(function: &Function) -> Self {
-        Place { defined_in: function.entry(), tested_in: None, is_replaced_param: false }
+    fn floating(entry: Block) -> Self {
+        Place { defined_in: entry, tested_in: None, is_bounded_by_branch: false, is_replaced_param: false }
     }
 }
 

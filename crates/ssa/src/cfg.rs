@@ -162,6 +162,7 @@ impl Cfg {
     }
 
     /// The incoming edges, less a header's back edge.
+    #[inline]
     pub fn forward_incoming(&self, block: Block) -> &[Incoming] {
         match self.incoming(block) {
             [forward @ .., last] if !self.precedes(last.from, block) => forward,
@@ -169,6 +170,7 @@ impl Cfg {
         }
     }
 
+    #[inline]
     pub fn immediate_dominator(&self, block: Block) -> Option<Block> {
         Some(self.nodes[block].parent).filter(|&parent| parent != block)
     }

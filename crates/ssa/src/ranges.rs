@@ -1,7 +1,7 @@
 //! Unsigned bounds and known low zeros of integers and `bool`s, from one forward sweep.
 
 use crate::{BinaryOp, Block, Builtin, Cfg, Comparison, Function, Incoming, Op, Scalar, Table, Terminator, Type};
-use crate::{UnaryOp, Value, eval};
+use crate::{ParamKind, UnaryOp, Value, ValueData, eval};
 
 /// How many dominators are searched for a branch that bounds a value.
 const GUARD_SEARCH_DEPTH: usize = 6;
@@ -102,13 +102,7 @@ impl Ranges {
 
     /// Knows the constants and the parameters alone. For a pass that rewrites as it sweeps, and visits what it keeps.
     pub fn before_sweep(function: &Function) -> Self {
-        let mut facts = Table::new(&function.values, Facts::unknown(Type::Void));
-        for (value, data) in function.values.iter() {
-            let is_floating = data.op.is_floating();
-            facts[value] =
-                if is_floating { derive(function, value, |_| unreachable!()) } else { Facts::unknown(data.ty) };
-        }
-        Ranges { facts }
+        Ranges { facts: Table::from_fn(&function.values, |data| of_leaf(function, data)) }
     }
 
     /// Works a value out from its operands. Values newer than the sweep must be visited before they are asked about.
@@ -122,7 +116,7 @@ impl Ranges {
     /// Works a block's parameters out from the edges that lead to it.
     pub fn visit_params(&mut self, function: &Function, cfg: &Cfg, block: Block) {
         for (index, &param) in function[block].params.iter().enumerate() {
-            if function[param].ty.is_float() {
+            if !function[param].ty.is_int() {
                 continue;
             }
             let forward = cfg.forward_incoming(block);
@@ -209,43 +203,63 @@ impl Ranges {
     }
 
     fn guarded_in(&self, function: &Function, cfg: &Cfg, value: Value, range: Range, block: Block) -> Range {
-        let dominators = std::iter::successors(Some(block), |&block| cfg.immediate_dominator(block));
-        dominators.take(GUARD_SEARCH_DEPTH).fold(range, |range, block| match cfg.forward_incoming(block) {
-            &[only] => self.guarded_by(function, value, range, only),
-            _ => range,
-        })
+        let (mut range, mut block) = (range, block);
+        for _ in 0..GUARD_SEARCH_DEPTH {
+            if let &[only] = cfg.incoming(block) {
+                range = self.guarded_by(function, value, range, only);
+            }
+            match cfg.immediate_dominator(block) {
+                Some(dominator) if !function[block].params.contains(&value) => block = dominator,
+                _ => break,
+            }
+        }
+        range
     }
 
     fn guarded_by(&self, function: &Function, value: Value, range: Range, edge: Incoming) -> Range {
         let Terminator::Branch(condition, _) = function[edge.from].terminator else { return range };
         let holds = edge.index == 0;
-        let both = Op::Binary(if holds { BinaryOp::And } else { BinaryOp::Or });
-        let parts = if function[condition].op == both { function[condition].args.as_slice() } else { &[condition] };
+        let both = if holds { BinaryOp::And } else { BinaryOp::Or };
+        let parts = if matches!(function[condition].op, Op::Binary(op) if op == both) {
+            function[condition].args.as_slice()
+        } else {
+            &[condition]
+        };
         parts.iter().fold(range, |range, &part| {
             let (Op::Compare(comparison), &[left, right]) = (function[part].op, function[part].args.as_slice()) else {
                 return range;
             };
+            if left != value && right != value {
+                return range;
+            }
             match if holds { Some(comparison) } else { comparison.negated() } {
                 Some(known) if left == value => range.satisfying(known, self.of(right), function[left].ty),
-                Some(known) if right == value => range.satisfying(known.swapped(), self.of(left), function[left].ty),
-                _ => range,
+                Some(known) => range.satisfying(known.swapped(), self.of(left), function[left].ty),
+                None => range,
             }
         })
+    }
+}
+
+/// What is known without looking at operands.
+#[inline]
+fn of_leaf(function: &Function, data: &ValueData) -> Facts {
+    let ty = data.ty;
+    match data.op {
+        Op::Const(bits) => Facts { range: Range { min: bits, max: bits }, zeros: bits.trailing_zeros() as u8, ty },
+        Op::Param(index) if let ParamKind::Scalar(scalar) = function.params[index as usize].kind => {
+            Facts { range: of_scalar(scalar), zeros: 0, ty }
+        }
+        _ => Facts::unknown(ty),
     }
 }
 
 fn derive(function: &Function, value: Value, facts_of: impl Fn(Value) -> Facts) -> Facts {
     let data = &function[value];
     let (ty, operand) = (data.ty, |index: usize| facts_of(data.args[index]));
-    let within = |range| Facts { range, zeros: 0, ty };
     match data.op {
-        Op::Const(bits) => Facts { range: Range { min: bits, max: bits }, zeros: bits.trailing_zeros() as u8, ty },
-        _ if !ty.is_int() => Facts::unknown(ty),
-        Op::Param(index) => match function.params[index as usize].kind {
-            crate::ParamKind::Scalar(scalar) => within(of_scalar(scalar)),
-            crate::ParamKind::Buffer(_) => Facts::unknown(ty),
-        },
-        Op::Load(memory) => within(of_scalar(function[memory].element)),
+        _ if !ty.is_int() => of_leaf(function, data),
+        Op::Load(memory) => Facts { range: of_scalar(function[memory].element), zeros: 0, ty },
         Op::Builtin(builtin) => of_builtin(builtin, function.group_size),
         Op::Copy | Op::RequireUniform | Op::AssumeUniform | Op::ReadFirst => operand(0),
         Op::Reduce(BinaryOp::UMin | BinaryOp::UMax | BinaryOp::SMin | BinaryOp::SMax, _) => operand(0),
@@ -255,7 +269,7 @@ fn derive(function: &Function, value: Value, facts_of: impl Fn(Value) -> Facts) 
             let (a, b) = (operand(0), operand(1));
             Facts { range: of_binary(op, a, b).unwrap_or(Range::full(ty)), zeros: zeros_of_binary(op, a, b), ty }
         }
-        _ => Facts::unknown(ty),
+        _ => of_leaf(function, data),
     }
 }
 

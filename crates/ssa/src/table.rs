@@ -25,6 +25,13 @@ impl<T, V: Clone> Table<Idx<T>, V> {
 }
 
 impl<T, V> Table<Idx<T>, V> {
+    /// Leaves some room to [`grow`](Table::grow).
+    pub fn from_fn(arena: &Arena<T>, entry: impl FnMut(&T) -> V) -> Self {
+        let mut entries = Vec::with_capacity(arena.len() + 32);
+        entries.extend(arena.values().map(entry));
+        Table { entries, key: PhantomData }
+    }
+
     /// `None` for an element that is newer than the table.
     #[inline]
     pub fn get(&self, id: Idx<T>) -> Option<&V> {

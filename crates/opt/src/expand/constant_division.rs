@@ -3,9 +3,9 @@
 //! With `m = ceil(2^p / d)` and the excess `e = m * d - 2^p`, the quotient `x / d` is `x * m >> p` while `e * x < 2^p`.
 
 use gk_ssa::BinaryOp::*;
-use gk_ssa::{Builder, Cfg, Function, Op, Ranges, Rewrite, Table, Value, eval};
+use gk_ssa::{Builder, Cfg, Function, Op, Ranges, Rewrite, Table, Type, Value, eval};
 
-use super::sign_mask;
+use super::{sign_mask, wide};
 use crate::{Changed, Options};
 
 pub(crate) fn run(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed {
@@ -31,8 +31,17 @@ pub(crate) fn run(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed {
         if matches!(op, Op::Binary(UDiv | SDiv)) {
             return Rewrite::Replace(quotient);
         }
-        let product = builder.binary_constant(Mul, quotient, divisor);
-        Rewrite::Replace(builder.binary(Sub, dividend, product))
+        let remainder = |builder: &mut Builder<'_>, [dividend, quotient]: [Value; 2]| {
+            let product = builder.binary_constant(Mul, quotient, divisor);
+            builder.binary(Sub, dividend, product)
+        };
+        Rewrite::Replace(if op == Op::Binary(URem) && builder.function[inst].ty == Type::I64 && divisor >> 32 == 0 {
+            let halves = [dividend, quotient].map(|value| wide::low_half(builder, value));
+            let narrow = remainder(builder, halves);
+            wide::widen(builder, narrow)
+        } else {
+            remainder(builder, [dividend, quotient])
+        })
     });
     Changed::Values
 }

@@ -2,9 +2,11 @@
 //!
 //! What depends on the divisor alone is plain arithmetic, so it is shared between divisions and leaves loops.
 
+use std::cell::LazyCell;
+
 use gk_ssa::BinaryOp::{self, *};
 use gk_ssa::UnaryOp::*;
-use gk_ssa::{Block, Builder, Comparison, Edge, Function, Op, Ranges, Table, Type, Value};
+use gk_ssa::{Block, Builder, Cfg, Comparison, Edge, Function, Op, Ranges, Table, Type, Value};
 
 use super::{apply_sign, float_constant, fma, map, power_of_two, scale, sign_mask, wide};
 
@@ -17,29 +19,48 @@ struct Results {
     remainder: Value,
 }
 
+/// What is known of a division's operands.
+#[derive(Clone, Copy, Default)]
+struct Operands {
+    has_small_dividend: bool,
+    /// In the innermost loop around it.
+    has_invariant_divisor: bool,
+}
+
 pub(super) struct Divider {
-    has_small_dividend: Table<Value, bool>,
+    operands: Table<Value, Operands>,
     /// The latest division, for a quotient and a remainder to share: where it ended, its operands, and if it is signed.
     latest: Option<((Block, Value, Value, bool), Results)>,
 }
 
 impl Divider {
-    pub(super) fn new(function: &Function, ranges: &Ranges) -> Self {
-        let mut has_small_dividend = Table::new(&function.values, false);
-        for (_, inst) in function.instructions() {
-            has_small_dividend[inst] = matches!(function[inst].op, Op::Binary(UDiv | URem))
-                && function[inst].ty == Type::I32
-                && ranges.of(function[inst].args[0]).max < SMALL_DIVIDEND;
+    pub(super) fn new(function: &Function, cfg: &Cfg) -> Self {
+        let mut operands = Table::new(&function.values, Operands::default());
+        let (ranges, homes) =
+            (LazyCell::new(|| Ranges::new(function, cfg)), LazyCell::new(|| function.defining_blocks()));
+        for (block, inst) in function.instructions() {
+            if let (Op::Binary(UDiv | URem | SDiv | SRem), &[x, y]) = (function[inst].op, &*function[inst].args) {
+                let is_outside = |id| homes[y].is_none_or(|home| !cfg.loop_contains(id, home));
+                operands[inst] = Operands {
+                    has_small_dividend: ranges.of(x).max < SMALL_DIVIDEND,
+                    has_invariant_divisor: cfg.innermost_loop(block).is_some_and(is_outside),
+                };
+            }
         }
-        Divider { has_small_dividend, latest: None }
+        Divider { operands, latest: None }
     }
 
     pub(super) fn divide(&mut self, builder: &mut Builder<'_>, inst: Value, op: BinaryOp, x: Value, y: Value) -> Value {
         let is_signed = matches!(op, SDiv | SRem);
+        let unsigned = match (builder.function[x].ty, self.operands[inst]) {
+            (Type::I32, Operands { has_small_dividend: true, .. }) => small,
+            (Type::I32, _) => narrow,
+            (_, Operands { has_invariant_divisor: true, .. }) => wide_by_invariant,
+            _ => wide_or_narrow,
+        };
         let results = match self.latest {
             Some((key, results)) if key == (builder.block, x, y, is_signed) => results,
-            _ if is_signed => signed(builder, x, y),
-            _ if self.has_small_dividend[inst] => small(builder, x, y),
+            _ if is_signed => signed(builder, x, y, unsigned),
             _ => unsigned(builder, x, y),
         };
         self.latest = Some(((builder.block, x, y, is_signed), results));
@@ -47,16 +68,17 @@ impl Divider {
     }
 }
 
-fn signed(builder: &mut Builder<'_>, x: Value, y: Value) -> Results {
+fn signed(
+    builder: &mut Builder<'_>,
+    x: Value,
+    y: Value,
+    unsigned: fn(&mut Builder<'_>, Value, Value) -> Results,
+) -> Results {
     let [x_sign, y_sign] = [x, y].map(|value| sign_mask(builder, value));
     let (x, y) = (apply_sign(builder, x, x_sign), apply_sign(builder, y, y_sign));
     let Results { quotient, remainder } = unsigned(builder, x, y);
     let sign = builder.binary(Xor, x_sign, y_sign);
     Results { quotient: apply_sign(builder, quotient, sign), remainder: apply_sign(builder, remainder, x_sign) }
-}
-
-fn unsigned(builder: &mut Builder<'_>, x: Value, y: Value) -> Results {
-    if builder.function[x].ty == Type::I32 { narrow(builder, x, y) } else { wide_or_narrow(builder, x, y) }
 }
 
 fn reciprocal(builder: &mut Builder<'_>, y: Value) -> Value {
@@ -87,6 +109,15 @@ fn narrow(builder: &mut Builder<'_>, x: Value, y: Value) -> Results {
     let quotient = builder.binary(UMulHi, x, inverse);
     let estimate = with_remainder(builder, x, y, quotient);
     (0..2).fold(estimate, |estimate, _| correct(builder, estimate, y))
+}
+
+/// The exact inverse is dear, but leaves the loop. It gives a quotient that is short by at most 1.
+fn wide_by_invariant(builder: &mut Builder<'_>, x: Value, y: Value) -> Results {
+    let largest = builder.constant(Type::I64, u64::MAX);
+    let inverse = long(builder, largest, y).quotient;
+    let quotient = wide::unsigned_high_product(builder, x, inverse);
+    let estimate = with_remainder(builder, x, y, quotient);
+    correct(builder, estimate, y)
 }
 
 /// Most 64-bit divisions have small operands, and a wave in which all do skips the long way.

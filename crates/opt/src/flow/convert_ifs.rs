@@ -7,6 +7,8 @@ use super::Editor;
 use crate::{Changed, Options, cost};
 
 const MAX_ARM_COST: u32 = 8;
+/// For an arm of one instruction, such as a guarded float division.
+const MAX_SINGLE_COST: u32 = 12;
 const MAX_SELECTS: usize = 4;
 /// For a chain of conditions, whose selects run though the branch stays.
 const MAX_CHAIN_SELECTS: usize = 1;
@@ -54,10 +56,10 @@ impl Editor<'_> {
     fn arm(&self, predecessor: Block, block: Block) -> Option<Arm> {
         let data = &self.function[block];
         let store = data.insts.last().copied().filter(|&last| matches!(self.function[last].op, Op::Store(_)));
-        let mut cost = 0;
+        let (mut cost, max_cost) = (0, if data.insts.len() == 1 { MAX_SINGLE_COST } else { MAX_ARM_COST });
         for &inst in &data.insts[..data.insts.len() - usize::from(store.is_some())] {
             cost += cost::of_instruction(self.function, inst);
-            if !self.function[inst].op.is_pure() || cost > MAX_ARM_COST {
+            if !self.function[inst].op.is_pure() || cost > max_cost {
                 return None;
             }
         }

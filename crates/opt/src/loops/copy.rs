@@ -25,8 +25,7 @@ pub(super) struct Arrival {
 
 pub(super) struct Copier<'a> {
     pub function: &'a mut Function,
-    /// A condition that is taken to have a constant value.
-    pub assumption: Option<(Value, bool)>,
+    assumption: Option<(Value, Value)>,
     cfg: &'a Cfg,
     /// The latest copy of each value.
     values: Table<Value, Option<Value>>,
@@ -84,9 +83,14 @@ impl<'a> Copier<'a> {
         Copier { function, assumption: None, cfg, values, blocks }
     }
 
-    pub(super) fn copy_of(&mut self, value: Value) -> Value {
+    /// Takes the condition to have a constant value, until the next loop.
+    pub(super) fn assume(&mut self, condition: Value, truth: bool) {
+        self.assumption = Some((condition, self.function.constant(Type::Bool, truth.into())));
+    }
+
+    pub(super) fn copy_of(&self, value: Value) -> Value {
         match self.assumption {
-            Some((condition, truth)) if condition == value => self.function.constant(Type::Bool, truth.into()),
+            Some((condition, truth)) if condition == value => truth,
             _ => self.values.get(value).copied().flatten().unwrap_or(value),
         }
     }
@@ -97,10 +101,12 @@ impl<'a> Copier<'a> {
         for (&param, &arg) in self.function[source].params.iter().zip(&arrival.args) {
             self.values[param] = Some(arg);
         }
-        for position in 0..self.function[source].insts.len() {
+        let count = self.function[source].insts.len();
+        self.function[arrival.block].insts.reserve(count);
+        for position in 0..count {
             let inst = self.function[source].insts[position];
-            let mut data = self.function[inst].clone();
-            data.args.iter_mut().for_each(|arg| *arg = self.copy_of(*arg));
+            let original = &self.function[inst];
+            let data = ValueData { args: self.copy_args(&original.args), ..*original };
             self.values[inst] = Some(match evaluate(self.function, &data, |arg| self.function.as_constant(arg)) {
                 Some(bits) => self.function.constant(data.ty, bits),
                 None => {
@@ -111,9 +117,23 @@ impl<'a> Copier<'a> {
             });
         }
         self.function[arrival.block].origin = self.function[source].origin;
-        let mut terminator = self.function[source].terminator.clone();
-        terminator.map_operands(|value| self.copy_of(value));
-        terminator
+        match &self.function[source].terminator {
+            Terminator::Jump(edge) => Terminator::Jump(self.copy_edge(edge)),
+            Terminator::Branch(condition, [if_true, if_false]) => {
+                Terminator::Branch(self.copy_of(*condition), [self.copy_edge(if_true), self.copy_edge(if_false)])
+            }
+            Terminator::Switch(..) | Terminator::Return => unreachable!("a loop's blocks jump or branch"),
+        }
+    }
+
+    pub(super) fn copy_edge(&self, edge: &Edge) -> Edge {
+        Edge { target: edge.target, args: self.copy_args(&edge.args) }
+    }
+
+    fn copy_args(&self, args: &[Value]) -> Args {
+        let mut copies = Args::from_slice(args);
+        copies.iter_mut().for_each(|arg| *arg = self.copy_of(*arg));
+        copies
     }
 
     /// Lets the block's values stand for themselves again.
@@ -158,7 +178,7 @@ impl<'a> Copier<'a> {
 
     fn start(&mut self, block: Block) -> Arrival {
         self.function.layout.push(block);
-        Arrival { block, args: self.function[block].params.clone() }
+        Arrival { block, args: Args::from_slice(&self.function[block].params) }
     }
 
     fn start_copy_of(&mut self, source: Block) -> Option<Arrival> {

@@ -12,16 +12,24 @@ pub(crate) fn run(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed {
     let mut hoister = Hoister {
         cfg,
         writes: find_writes(function, cfg),
-        use_counts: function.use_counts(),
+        use_counts: None,
         positions: Table::new(&function.values, 0),
         open: Vec::new(),
-        changed: false,
+        moves: Vec::new(),
         function,
     };
     for position in 0..hoister.function.layout.len() {
         hoister.visit(hoister.function.layout[position]);
     }
-    Changed::Values.when(hoister.changed)
+    let Hoister { positions, moves, .. } = hoister;
+    if moves.is_empty() {
+        return Changed::Nothing;
+    }
+    for (position, &block) in (0..).zip(&function.layout) {
+        function.blocks[block].insts.retain(|&inst| positions[inst] == position);
+    }
+    moves.into_iter().for_each(|(inst, preheader)| function[preheader].insts.push(inst));
+    Changed::Places
 }
 
 /// A set of memories that may hold too many: beyond 64, they share bits.
@@ -73,12 +81,13 @@ struct Hoister<'a> {
     function: &'a mut Function,
     cfg: &'a Cfg,
     writes: Table<LoopId, Memories>,
-    use_counts: Table<Value, u32>,
+    use_counts: Option<Table<Value, u32>>,
     /// Where each visited value is defined by now.
     positions: Table<Value, u32>,
     /// Outermost first.
     open: Vec<OpenLoop>,
-    changed: bool,
+    /// Each instruction with its preheader. The blocks' lists change at the end.
+    moves: Vec<(Value, Block)>,
 }
 
 impl Hoister<'_> {
@@ -92,9 +101,9 @@ impl Hoister<'_> {
         if self.open.is_empty() {
             return;
         }
-        let mut insts = std::mem::take(&mut data.insts);
-        insts.retain(|&inst| !self.try_hoist(inst, position));
-        self.function[block].insts = insts;
+        for index in 0..data.insts.len() {
+            self.try_hoist(self.function[block].insts[index], position);
+        }
 
         let targets = self.function[block].terminator.edges().iter().map(|edge| self.cfg.position(edge.target) as u32);
         let mut reach = targets.max().unwrap_or(position);
@@ -104,20 +113,15 @@ impl Hoister<'_> {
         self.open.last_mut().into_iter().for_each(|open| open.reach = open.reach.max(reach));
     }
 
-    fn try_hoist(&mut self, inst: Value, position: u32) -> bool {
+    fn try_hoist(&mut self, inst: Value, position: u32) {
         let innermost = self.open.len() - 1;
         let outermost_allowed = match self.function[inst].op {
             Op::Load(memory) if self.open[innermost].reach <= position && self.is_unchanging(memory) => innermost,
             op if op.is_pure() => 0,
-            _ => return false,
+            _ => return,
         };
         let level = self.function[inst].args.iter().map(|&arg| self.level(arg)).fold(outermost_allowed, usize::max);
-        if level > innermost {
-            self.regroup(inst);
-            return false;
-        }
-        self.move_out(inst, level);
-        true
+        if level > innermost { self.regroup(inst) } else { self.move_out(inst, level) }
     }
 
     fn is_unchanging(&self, memory: MemoryId) -> bool {
@@ -132,18 +136,16 @@ impl Hoister<'_> {
     }
 
     fn move_out(&mut self, inst: Value, level: usize) {
-        let target = preheader(self.function, self.cfg, self.open[level].id);
-        self.function[target].insts.push(inst);
+        self.moves.push((inst, preheader(self.function, self.cfg, self.open[level].id)));
         self.positions[inst] = self.open[level].header_position - 1;
-        self.changed = true;
     }
 
     /// Turns `(varying + a) + b` into `varying + (a + b)`, with the inner sum outside the loop. Constants stay where
     /// they are, as they may become offsets.
     fn regroup(&mut self, inst: Value) {
         use BinaryOp::*;
-        let data = &self.function[inst];
-        let (op @ Op::Binary(Add | Mul | And | Or | Xor), ty, origin) = (data.op, data.ty, data.origin) else { return };
+
+        let op @ Op::Binary(Add | Mul | And | Or | Xor) = self.function[inst].op else { return };
         let split = |value: Value| {
             let (a, b) = (self.function[value].args[0], self.function[value].args[1]);
             let (varying, invariant) = if self.level(a) == self.open.len() { (a, b) } else { (b, a) };
@@ -151,16 +153,18 @@ impl Hoister<'_> {
             is_movable.then_some((varying, invariant))
         };
         let Some((inner, b)) = split(inst) else { return };
-        let is_used_once = self.use_counts.get(inner) == Some(&1);
+
         let is_in_this_loop = self.cfg.innermost_loop(self.function.layout[self.positions[inner] as usize])
             == self.open.last().map(|open| open.id);
-        if self.function[inner].op != op || !is_used_once || !is_in_this_loop {
+        if self.function[inner].op != op || !is_in_this_loop {
             return;
         }
         let Some((varying, a)) = split(inner) else { return };
-        let sum = self.function.new_value(op, ty, &[a, b], origin);
-        self.positions.grow(&self.function.values, 0);
-        self.move_out(sum, self.level(a).max(self.level(b)));
-        self.function[inst].args.copy_from_slice(&[varying, sum]);
+        if self.use_counts.get_or_insert_with(|| self.function.use_counts())[inner] > 1 {
+            return;
+        }
+        self.function[inner].args.copy_from_slice(&[a, b]);
+        self.function[inst].args.copy_from_slice(&[varying, inner]);
+        self.move_out(inner, self.level(a).max(self.level(b)));
     }
 }

@@ -29,7 +29,7 @@ pub(crate) fn run(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed {
     close(function, cfg, plans.iter().map(|&(id, _)| (id, cfg.loop_span(id))));
     replace_loops(function, cfg, plans, |copier, sources, entry, Length { test, passes }| {
         if let Some(last) = (0..passes).try_fold(entry, |arrival, _| copier.copy_iteration(sources, arrival)) {
-            copier.assumption = Some((test.condition, !test.stays_if));
+            copier.assume(test.condition, !test.stays_if);
             let onward = copier.copy_iteration(sources, last);
             debug_assert!(onward.is_none(), "every iteration passes the test");
         }
@@ -84,4 +84,5 @@ fn plan(function: &Function, cfg: &Cfg) -> Vec<(LoopId, Length)> {
 fn indexes_private_array(function: &Function, inst: Value) -> bool {
     let data = &function[inst];
     data.op.memory().is_some_and(|memory| matches!(function[memory].space, Space::Private { .. }))
+        && function.as_constant(data.args[0]).is_none()
 }

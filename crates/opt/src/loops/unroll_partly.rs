@@ -67,7 +67,7 @@ fn add_unrolled_loop(copier: &mut Copier<'_>, sources: &[Block], entry: Arrival,
     let has_room = builder.compare(below, initial, limit);
     builder.branch(has_room, Edge::new(header, &entry.args), Edge::new(original, &entry.args));
 
-    copier.assumption = Some((counter.test.condition, counter.test.stays_if));
+    copier.assume(counter.test.condition, counter.test.stays_if);
     let end = (1..=plan.factor).try_fold(start, |arrival, number| {
         let onward = copier.copy_iteration(sources, arrival)?;
         let next = copier.copy_of(counter.next);
@@ -77,9 +77,8 @@ fn add_unrolled_loop(copier: &mut Copier<'_>, sources: &[Block], entry: Arrival,
         Some(onward)
     });
     if let Some(Arrival { block, mut args }) = end {
-        copier.assumption = Some((counter.test.condition, !counter.test.stays_if));
-        let mut exit = copier.function[latch].terminator.edges()[usize::from(counter.test.stays_if)].clone();
-        exit.args.iter_mut().for_each(|arg| *arg = copier.copy_of(*arg));
+        copier.assume(counter.test.condition, !counter.test.stays_if);
+        let exit = copier.copy_edge(&copier.function[latch].terminator.edges()[usize::from(counter.test.stays_if)]);
         let (mut tested, after) = (copier.copy_of(counter.tested), copier.function.new_block());
         let mut builder = Builder::new(copier.function, block, origin);
         let has_room = builder.compare(below, args[counter.index], limit);

@@ -22,7 +22,7 @@ pub(crate) fn run(function: &mut Function, cfg: &Cfg, options: &Options) -> Chan
         let headers = [true, false].map(|truth| {
             let header = copier.start_block_like(sources[0]);
             let block = header.block;
-            copier.assumption = Some((condition, truth));
+            copier.assume(condition, truth);
             if let Some(end) = copier.copy_iteration(sources, header) {
                 copier.function[end.block].terminator = Terminator::Jump(Edge { target: block, args: end.args });
             }

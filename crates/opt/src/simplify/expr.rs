@@ -1,8 +1,10 @@
 //! Pure instructions, in a form that is easy to match and to hash.
 
+use std::hash::{Hash, Hasher};
+
 use gk_ssa::{BinaryOp, Builtin, Comparison, Function, MemoryId, Op, Origin, Type, UnaryOp, Value, ValueData};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Expr {
     Builtin(Builtin),
     Unary(UnaryOp, Type, Value),
@@ -14,11 +16,29 @@ pub(super) enum Expr {
     Load(MemoryId, Value),
 }
 
+/// One word, where a derived hash would mix in each field by itself.
+impl Hash for Expr {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let word = |kind: u32, a: Value, b: Value| {
+            u64::from(a.into_raw().into_u32()) ^ u64::from(b.into_raw().into_u32()) << 20 ^ u64::from(kind) << 40
+        };
+        state.write_u64(match *self {
+            Expr::Builtin(builtin) => return builtin.hash(state),
+            Expr::Unary(op, _, a) => word(op as u32, a, a),
+            Expr::Binary(op, a, b) => word(op as u32, a, b),
+            Expr::Compare(comparison, a, b) => !word(comparison as u32, a, b),
+            Expr::Select(a, b, c) | Expr::Fma(a, b, c) => word(c.into_raw().into_u32(), a, b),
+            Expr::Load(memory, index) => !word(memory.into_raw().into_u32(), index, index),
+        });
+    }
+}
+
 impl Expr {
     /// Leaves loads out: whether one is pure depends on its memory.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(data: &ValueData) -> Option<Expr> {
-        let args = &data.args;
+        let args = data.args.as_slice();
         Some(match data.op {
             Op::Builtin(builtin) => Expr::Builtin(builtin),
             Op::Unary(op) => Expr::Unary(op, data.ty, args[0]),

@@ -124,6 +124,9 @@ impl Simplifier<'_> {
     /// and neighbouring accesses share `x`.
     fn simplify_index(&mut self, inst: Value, memory: MemoryId) -> Value {
         let mut index = self.function[inst].args[0];
+        if !matches!(self.function[index].op, Op::Unary(_) | Op::Binary(_)) {
+            return index;
+        }
         // A negative index is out of bounds either way.
         if let Some(Expr::Unary(UnaryOp::ZeroExtend | UnaryOp::SignExtend, _, narrow)) = self.definition(index)
             && self.ty(narrow) == Type::I32
@@ -135,7 +138,9 @@ impl Simplifier<'_> {
             || self.ty(index) == Type::I64
             || self.ranges.of(index).is_non_negative(Type::I32);
         if let Some((rest, offset)) = self.split_off_constant(index, INDEX_DEPTH, is_offset_free) {
-            index = if is_offset_free {
+            index = if is_offset_free && self.with_constant(index) == Some((BinaryOp::Add, rest, offset)) {
+                index
+            } else if is_offset_free {
                 self.binary_constant(BinaryOp::Add, rest, offset)
             } else {
                 self.add_in_two(rest, offset)
@@ -157,8 +162,9 @@ impl Simplifier<'_> {
 
     fn split_off_constant(&mut self, value: Value, depth: u32, crosses_loops: bool) -> Option<(Value, u64)> {
         use BinaryOp::*;
-        let Expr::Binary(op @ (Add | Sub | Mul | Shl), a, b) = self.definition(value)? else { return None };
-        let depth = depth.checked_sub(1)?;
+        let data = &self.function[value];
+        let (Op::Binary(op @ (Add | Sub | Mul | Shl)), &[a, b]) = (data.op, &*data.args) else { return None };
+        let depth = depth.checked_sub(1).filter(|_| self.is_transparent(value))?;
         let loop_of = |block| self.cfg.innermost_loop(block);
         if !crosses_loops && loop_of(self.places[value].defined_in) != loop_of(self.block) {
             return None;

@@ -5,7 +5,7 @@ use gk_opt::Expansion;
 use gk_ssa::BinaryOp::{self, *};
 use gk_ssa::Type::{self, *};
 use gk_ssa::UnaryOp::*;
-use gk_ssa::{Function, Op, Rewrite};
+use gk_ssa::{Builder, Comparison, Edge, Function, Op, Origin, Rewrite};
 
 use crate::optimized;
 use crate::values::{Elementwise, edge_value};
@@ -27,6 +27,21 @@ fn with_reciprocal_error(mut function: Function, error: i64) -> Function {
         let moved = builder.binary_constant(Add, bits, error as u64);
         Rewrite::Replace(builder.unary(Bitcast, F32, moved))
     });
+    function
+}
+
+/// Puts what follows the last load in a loop, which runs once though the optimizer cannot tell.
+fn in_loop(mut function: Function) -> Function {
+    let (entry, body, done) = (function.entry(), function.new_block(), function.new_block());
+    let loads = function[entry].insts.iter().rposition(|&inst| matches!(function[inst].op, Op::Load(_))).unwrap();
+    let divisor = function[entry].insts[loads];
+    function[body].insts = function[entry].insts.split_off(loads + 1);
+    let mut builder = Builder::new(&mut function, entry, Origin::UNKNOWN);
+    builder.jump(body, &[]);
+    builder.start(body);
+    let never = builder.compare_constant(Comparison::Eq, divisor, 0);
+    builder.branch(never, Edge::new(body, &[]), Edge::new(done, &[]));
+    builder.start(done);
     function
 }
 
@@ -54,7 +69,12 @@ fn division_is_exact_with_an_inexact_reciprocal() {
             kernel.output(result);
         }
         let expanded = optimized(&kernel.function, Expansion::Amd);
-        (-1..=1).for_each(|error| kernel.assert_same_results(&with_reciprocal_error(expanded.clone(), error)));
+        let expanded_in_loop = optimized(&in_loop(kernel.function.clone()), Expansion::Amd);
+        for (function, error) in
+            [&expanded, &expanded_in_loop].into_iter().flat_map(|it| [-1, 0, 1].map(|error| (it, error)))
+        {
+            kernel.assert_same_results(&with_reciprocal_error(function.clone(), error));
+        }
     }
 }
 
