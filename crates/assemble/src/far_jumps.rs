@@ -4,6 +4,20 @@ use gk_isa::{Inst, Label, Opcode, Opcode::*, Operand, Reg, RegSet, Target};
 
 use crate::code::{Code, Rewriter};
 
+/// A branch over this many lines will hardly reach, and costs next to nothing as a jump.
+const MANY_LINES: usize = 12_000;
+
+/// Rewrites the plainly long branches at once, which spares most large kernels a second run of the passes.
+pub(crate) fn anticipate(code: &mut Code, pair: Reg) {
+    let span = |index: usize| {
+        code.lines[index].inst.label().map(|label| index.abs_diff(code.labels[label.0 as usize] as usize))
+    };
+    let long: Vec<usize> = (0..code.lines.len()).filter(|&index| span(index) >= Some(MANY_LINES)).collect();
+    if !long.is_empty() {
+        rewrite(code, &long, pair);
+    }
+}
+
 /// `branches` holds the indices of their lines, in order.
 pub(crate) fn rewrite(code: &mut Code, branches: &[usize], pair: Reg) {
     let (target, labels, keeps_scc) = (code.target, code.labels.clone(), scc_crosses_blocks(code));

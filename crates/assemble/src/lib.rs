@@ -9,7 +9,7 @@
 //! | `clauses` | Marks runs of loads or stores that should issue together. |
 //! | `delays` | Tells the hardware which results are not ready, so that it can run another wave meanwhile. |
 //! | `encode` | Writes the words, and resolves branches. |
-//! | `far_jumps` | If a branch does not reach, rewrites the long ones, and the passes from `waits` on run again. |
+//! | `far_jumps` | Turns long branches into jumps: the plain cases first, and any others once `encode` finds them, after which the passes from `waits` on run again. |
 //!
 //! The four from `waits` on insert nothing: each fills in its part of the `Prelude` that comes before every line.
 
@@ -71,6 +71,9 @@ pub fn assemble(target: Target, program: Program) -> Result<Assembled, Error> {
         program;
     let mut code = Code::new(target, lines, labels);
     errata::avoid(&mut code);
+    if let Some(pair) = far_branch_pair {
+        far_jumps::anticipate(&mut code, pair);
+    }
     pairs::form(&mut code);
     let (words, origins, vgprs, used) = loop {
         let used = code.used();

@@ -93,10 +93,17 @@ impl Inst {
 
     #[inline]
     fn shorten_vector(&mut self, target: Target) {
-        let mut short = self.fits_short(target);
+        let has_short_form = self.opcode.format(target).is_some_and(Format::is_short_vector);
+        let mut short = has_short_form && self.fits_short(target);
         if !short {
-            let commuted = || self.commuted(target).filter(|inst| inst.fits_short(target));
-            if let Some(inst) = self.compact_multiply_add(target).or_else(commuted) {
+            // Commuting helps only by making a VGPR the second source.
+            let may_commute = has_short_form && self.srcs[0].is_vgpr() && !self.srcs[1].is_vgpr();
+            let other = if may_commute {
+                self.commuted(target).filter(|inst| inst.fits_short(target))
+            } else {
+                self.compact_multiply_add(target)
+            };
+            if let Some(inst) = other {
                 (*self, short) = (inst, true);
             }
         }
@@ -114,6 +121,7 @@ impl Inst {
         Some(Inst { opcode, srcs: [b, a, c, d], ..*self })
     }
 
+    #[inline]
     fn compact_multiply_add(&self, target: Target) -> Option<Inst> {
         use Opcode::*;
         let compact: &[Opcode] = match self.opcode {

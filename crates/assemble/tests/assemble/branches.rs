@@ -31,15 +31,19 @@ fn follow(target: Target, assembled: &Assembled, from: u32, mut scc: bool) -> (u
 
 #[test]
 fn branches_reach_any_distance_and_keep_scc() {
-    const LAST: u32 = 33_000;
-    for target in ["gfx900", "gfx1200"].map(target) {
-        let mut insts = vec![not(1, 0); LAST as usize + 1];
-        insts[0] = branch(SCbranchScc1, LAST - 1);
-        insts[LAST as usize] = branch(SCbranchScc0, 2);
+    // The second is too long only by the size of its instructions.
+    for (target, filler, last) in [(target("gfx900"), not(1, 0), 33_000), (target("gfx1200"), store(1), 11_500)] {
+        let mut insts = vec![filler; last as usize + 1];
+        for landing in [1, 2, last - 1] {
+            insts[landing as usize] = not(1, 0);
+        }
+        insts[0] = branch(SCbranchScc1, last - 1);
+        insts[last as usize] = branch(SCbranchScc0, 2);
         let assembled = assemble(target, &insts);
+        assert!(assembled.kernel.code.len() > 1 << 15);
         for scc in [false, true] {
-            assert_eq!(follow(target, &assembled, 0, scc), (if scc { LAST - 1 } else { 1 }, scc));
-            assert_eq!(follow(target, &assembled, LAST, scc), (if scc { LAST + 1 } else { 2 }, scc));
+            assert_eq!(follow(target, &assembled, 0, scc), (if scc { last - 1 } else { 1 }, scc));
+            assert_eq!(follow(target, &assembled, last, scc), (if scc { last + 1 } else { 2 }, scc));
         }
     }
 }
