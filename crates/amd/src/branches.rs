@@ -10,57 +10,54 @@ const MAX_HOPS: usize = 4;
 
 /// `labels` gives the line that each label stands before.
 pub(crate) fn tidy_branches(lines: &mut Vec<Line>, labels: &mut [u32]) {
-    let mut is_target = vec![false; lines.len() + 1];
-    for index in 0..lines.len() {
-        let Some(mut label) = lines[index].inst.label() else { continue };
-        for _ in 0..MAX_HOPS {
-            let next = lines[labels[label.0 as usize] as usize].inst;
-            label = next.label().filter(|_| next.opcode == SBranch).unwrap_or(label);
-        }
+    let line_of = |label: Label| labels[label.0 as usize] as usize;
+    let branches: Vec<usize> = (0..lines.len()).filter(|&index| lines[index].inst.label().is_some()).collect();
+    let mut targets = Vec::with_capacity(branches.len());
+    for &index in &branches {
+        let hop = |&label: &Label| Some(&lines[line_of(label)].inst).filter(|next| next.opcode == SBranch)?.label();
+        let label =
+            std::iter::successors(lines[index].inst.label(), hop).take(MAX_HOPS + 1).last().expect("it has a label");
         lines[index].inst.srcs[0] = Operand::Label(label);
-        is_target[labels[label.0 as usize] as usize] = true;
+        targets.push(line_of(label));
+    }
+    targets.sort_unstable();
+
+    // Backwards, so that it is known which of the following lines stay.
+    let mut dropped: Vec<usize> = Vec::new();
+    for &index in branches.iter().rev() {
+        let (opcode, target) = (lines[index].inst.opcode, lines[index].inst.label().map_or(index, line_of));
+        let dropped_between = dropped.len() - dropped.partition_point(|&line| line >= target);
+        let skipped =
+            (target > index).then(|| target - index - 1 - dropped_between).filter(|&count| count <= MAX_UNSKIPPED);
+        let mut kept = (index + 1..target).filter(|line| dropped.binary_search_by(|other| line.cmp(other)).is_err());
+        let is_target = |line| targets.binary_search(&line).is_ok();
+        let is_unreachable =
+            opcode == SBranch && index > 0 && lines[index - 1].inst.opcode == SBranch && !is_target(index);
+        let skips_little =
+            skipped.is_some() && opcode == SCbranchExecz && kept.clone().all(|line| is_harmless(&lines[line].inst));
+        if skipped == Some(0) || is_unreachable || skips_little {
+            dropped.push(index);
+        } else if let Some(inverse) = inverse(opcode).filter(|_| skipped == Some(1))
+            && kept.next() == Some(index + 1)
+            && lines[index + 1].inst.opcode == SBranch
+            && !is_target(index + 1)
+        {
+            lines[index + 1].inst.opcode = inverse;
+            dropped.push(index);
+        }
+    }
+    for &index in &branches {
+        if lines[index].inst.opcode == SBranch
+            && lines[index].inst.label().is_some_and(|label| lines[line_of(label)].inst.opcode == SEndpgm)
+        {
+            lines[index].inst = Inst::new(SEndpgm, &[], &[]);
+        }
     }
 
-    // Backwards, so that it is known what follows. `kept` is reversed, and `from_end` counts the lines from each old one on.
-    let mut kept: Vec<Line> = Vec::with_capacity(lines.len());
-    let mut from_end = vec![usize::MAX; lines.len()];
-    let mut next_is_target = false;
-    for (index, mut line) in lines.iter().copied().enumerate().rev() {
-        let distance =
-            |label: Label, kept: &[Line]| kept.len().checked_sub(from_end[labels[label.0 as usize] as usize]);
-        let skipped =
-            line.inst.label().and_then(|label| distance(label, &kept)).map(|count| &kept[kept.len() - count..]);
-        let is_unreachable = index > 0 && lines[index - 1].inst.opcode == SBranch && !is_target[index];
-        let is_idle = match skipped {
-            Some([]) => true,
-            Some(skipped) if line.inst.opcode == SCbranchExecz => {
-                skipped.len() <= MAX_UNSKIPPED && skipped.iter().all(|line| is_harmless(&line.inst))
-            }
-            _ => false,
-        };
-        if let (Some([jump]), Some(inverse)) = (skipped, inverse(line.inst.opcode))
-            && jump.inst.opcode == SBranch
-            && !next_is_target
-        {
-            line.inst = Inst { opcode: inverse, ..jump.inst };
-            kept.pop();
-        }
-        if line.inst.opcode == SBranch
-            && !is_idle
-            && line.inst.label().is_some_and(|label| lines[labels[label.0 as usize] as usize].inst.opcode == SEndpgm)
-        {
-            line.inst = Inst::new(SEndpgm, &[], &[]);
-        }
-        let is_dropped = is_idle || (is_unreachable && line.inst.opcode == SBranch);
-        if !is_dropped {
-            kept.push(line);
-        }
-        next_is_target = is_target[index] || (is_dropped && next_is_target);
-        from_end[index] = kept.len();
-    }
-    labels.iter_mut().for_each(|line| *line = (kept.len() - from_end[*line as usize].min(kept.len())) as u32);
-    kept.reverse();
-    *lines = kept;
+    dropped.reverse();
+    labels.iter_mut().for_each(|line| *line -= dropped.partition_point(|&other| other < *line as usize) as u32);
+    let (mut indices, mut dropped) = (0.., dropped.into_iter().peekable());
+    lines.retain(|_| indices.next().and_then(|index| dropped.next_if_eq(&index)).is_none());
 }
 
 /// Whether the instruction does nothing when no lane is active.

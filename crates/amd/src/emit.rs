@@ -14,6 +14,7 @@ pub(crate) use condition::{Compare, Test};
 pub(crate) use float::Float;
 pub(crate) use share::{Purpose, Sharing};
 
+use crate::effects::Effects;
 use crate::mir::{Bank, Block, Inst, Instruction, Kind, Mir, Operand, OperandExt, Virtual, Words};
 
 pub(crate) const ZERO: Operand = Operand::Const(0);
@@ -88,8 +89,8 @@ impl<'a> Emitter<'a> {
 
     #[inline]
     pub fn push_kind(&mut self, kind: Kind) {
-        let origin = self.origin;
-        self.block().insts.push(Instruction { kind, origin, memory: None });
+        let (origin, effects) = (self.origin, Effects::of(&kind));
+        self.block().insts.push(Instruction { kind, effects, origin, memory: None });
     }
 
     /// For an instruction that is legal as it stands.
@@ -99,8 +100,8 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn push_access(&mut self, inst: Inst, memory: MemoryId) {
-        let origin = self.origin;
-        self.block().insts.push(Instruction { kind: Kind::Machine(inst), origin, memory: Some(memory) });
+        self.push(inst);
+        self.block().insts.last_mut().expect("just pushed").memory = Some(memory);
     }
 
     pub fn legalize_and_push(&mut self, mut inst: Inst) {
@@ -120,7 +121,8 @@ impl<'a> Emitter<'a> {
     pub fn build(&mut self, opcode: Opcode, sources: &[Operand]) -> Inst {
         let slots = opcode.info().defs();
         let bank = if slots[0].bank == gk_isa::Bank::Vector { Bank::Vector } else { Bank::Scalar };
-        let mut inst = Inst::new(opcode, &[], sources);
+        let source = |index: usize| sources.get(index).copied().unwrap_or_default();
+        let mut inst = Inst::new(opcode, &[], &[source(0), source(1), source(2)]);
         inst.defs[0] = self.new_register(bank, slots[0].ty.width(self.target)).into();
         if slots.len() == 2 {
             inst.defs[1] = if self.target.major() >= 10 { Operand::Fixed(Reg::NULL) } else { self.vcc };
@@ -189,7 +191,16 @@ impl<'a> Emitter<'a> {
     }
 
     fn placed(&mut self, bank: Bank, words: Words) -> Operand {
-        self.shared(Purpose::In(bank), words, |emitter| emitter.gather(bank, &words).into())
+        self.shared(Purpose::In(bank), words, |emitter| match (words.low(), words.high()) {
+            // An extended value's constant word can be set once, outside any loop.
+            (low @ Operand::Reg(_), high @ Operand::Const(_)) => {
+                let pair = emitter.new_register(bank, 2);
+                emitter.before_innermost_loop(|emitter| emitter.copy(pair.part(1, 1), high));
+                emitter.copy(pair.part(0, 1), low);
+                pair.into()
+            }
+            _ => emitter.gather(bank, &words).into(),
+        })
     }
 
     /// Moves the sources that the encoding has no room for into registers. Only copies are emitted.
@@ -206,9 +217,15 @@ impl<'a> Emitter<'a> {
         for index in (others..slots.len()).chain(0..others) {
             let (source, slot) = (inst.srcs[index], slots[index]);
             let must_be_vector = slot.bank == gk_isa::Bank::Vector;
-            let is_inline = |bits| slot.ty != Type::Mask && target.is_inline(bits, slot.ty);
-            let is_free = served.contains(&source) || source.constant().is_some_and(is_inline);
-            if source.is_vector() || source.is_none() || (is_free && !must_be_vector) {
+            let is_free = match source {
+                Operand::None => continue,
+                Operand::Reg(register) if register.is_vector() => continue,
+                Operand::Const(bits) if slot.ty != Type::Mask && target.is_inline(bits, slot.ty) => true,
+                // The scalar unit reads any number of registers.
+                Operand::Reg(_) | Operand::Fixed(_) if !is_vector => true,
+                _ => served.contains(&source),
+            };
+            if is_free && !must_be_vector {
                 continue;
             }
             let bank = if must_be_vector || room == 0 {

@@ -3,6 +3,7 @@
 //! | pass | job | removes |
 //! |---|---|---|
 //! | `select` | Plans which branches stay scalar and how the others set exec, and picks instructions and register banks. | SSA |
+//! | `pack` | Joins pairs of `f32` operations, where the target has packed instructions. | |
 //! | `dead_code` | Removes the instructions that selection absorbed into others. | |
 //! | `schedule` | Issues loads early, and fills waits with independent work. | |
 //! | `expand` | Turns each wave pseudo into arithmetic, a scalar loop or a DPP sequence. | pseudos |
@@ -12,12 +13,14 @@
 mod allocate;
 mod branches;
 mod dead_code;
+mod effects;
 mod emit;
 mod error;
 mod expand;
-mod flags;
+
 mod machine;
 mod mir;
+mod pack;
 mod schedule;
 mod scratch;
 mod select;
@@ -61,7 +64,8 @@ pub fn compile(
     let uniformity = gk_divergence::analyze_with(function, &cfg, target.lanes());
     let analyses = select::Analyses { function, cfg: &cfg, uniformity: &uniformity };
     let attempt = |budget, may_spill, observe: &mut dyn FnMut(&'static str, &Mir)| {
-        let (mut mir, interface) = select::select(&analyses, target, options.reduce, may_spill)?;
+        let (mir, interface) = select::select(&analyses, target, options.reduce, may_spill)?;
+        let mut mir = pack::pack_floats(mir);
         dead_code::remove_dead_code(&mut mir);
         schedule::schedule(&mut mir, budget);
         observe(PASS_NAMES[0], &mir);

@@ -9,6 +9,8 @@ use smallvec::SmallVec;
 
 pub(crate) use register::{Bank, Operand, OperandExt, Unit, UnitData, UnitMap, Virtual, Words, physical};
 
+use crate::effects::Effects;
+
 pub(crate) type Inst = gk_isa::Inst<Virtual>;
 
 /// A kernel between selection and register allocation. It prints as text.
@@ -38,6 +40,7 @@ pub(crate) struct Block {
 
 pub(crate) struct Instruction {
     pub kind: Kind,
+    pub effects: Effects,
     pub origin: Origin,
     /// The buffer or array that it accesses.
     pub memory: Option<MemoryId>,
@@ -172,8 +175,12 @@ impl Instruction {
 }
 
 #[inline]
-fn visit_each(operands: &[Operand], visit: impl FnMut(Virtual)) {
-    operands.iter().filter_map(|operand| operand.register()).for_each(visit);
+fn visit_each(operands: &[Operand], mut visit: impl FnMut(Virtual)) {
+    for operand in operands {
+        if let Operand::Reg(register) = *operand {
+            visit(register);
+        }
+    }
 }
 
 /// Whether the result may share no register with the sources.

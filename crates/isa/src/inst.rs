@@ -172,7 +172,13 @@ impl<R: Copy> Inst<R> {
 
     #[inline]
     pub fn map<S>(&self, mut f: impl FnMut(R) -> S) -> Inst<S> {
-        let defs = self.defs.map(|operand| operand.map(&mut f));
-        Inst { opcode: self.opcode, defs, srcs: self.srcs.map(|operand| operand.map(&mut f)), mods: self.mods }
+        let ([d0, d1], [s0, s1, s2, s3]) = (&self.defs, &self.srcs);
+        let mut map = |operand: &Operand<R>| operand.map(&mut f);
+        Inst {
+            opcode: self.opcode,
+            defs: [map(d0), map(d1)],
+            srcs: [map(s0), map(s1), map(s2), map(s3)],
+            mods: self.mods,
+        }
     }
 }

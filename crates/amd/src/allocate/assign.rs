@@ -26,22 +26,30 @@ pub(super) struct Assigner<'a> {
     order: Vec<Bundle>,
     /// For each register, the spans still to come, the earliest last.
     taken: Vec<SmallVec<[(Point, Point); 2]>>,
+    /// For each register, the end of a span that began before the sweep's point: a quick way to rule it out.
+    busy_until: Vec<Point>,
 }
 
 impl<'a> Assigner<'a> {
     pub fn new(mir: &'a Mir, bundles: &'a Bundles, bank: Bank) -> Self {
         let mut order = Vec::with_capacity(mir.units().len());
         for register in mir.registers().filter(|register| register.bank == bank) {
-            let spans = register.units().map(|unit| &bundles.segments[unit]);
-            let spans = spans.filter_map(|segments| Some((segments.first()?.start, segments.last()?.end)));
-            if let Some((start, end)) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) {
-                let data = mir[register.first];
+            let (mut start, mut end) = (Point::MAX, 0);
+            for unit in register.units() {
+                if let [first, ..] = &bundles.segments[unit][..]
+                    && let [.., last] = &bundles.segments[unit][..]
+                {
+                    (start, end) = (start.min(first.start), end.max(last.end));
+                }
+            }
+            if start < end {
+                let data = &mir[register.first];
                 order.push(Bundle { register, start, end, is_pinned: data.is_input || data.is_permanent });
             }
         }
-        order
-            .sort_unstable_by_key(|bundle| (bundle.start, !mir[bundle.register.first].is_input, bundle.register.first));
-        Assigner { mir, bundles, order, taken: Vec::with_capacity(32) }
+        // Inputs come first. Registers are made nearly in order of their starts, which a stable sort exploits.
+        order.sort_by_key(|bundle| 2 * bundle.start + u32::from(!mir[bundle.register.first].is_input));
+        Assigner { mir, bundles, order, taken: Vec::with_capacity(32), busy_until: Vec::with_capacity(32) }
     }
 
     /// How many registers it took, unless the first `limit` are not enough.
@@ -54,6 +62,7 @@ impl<'a> Assigner<'a> {
     /// Gives a spill slot to whatever the first `limit` registers cannot hold. Returns the number of slots.
     pub fn fit_or_spill(&mut self, flow: &Flow, limit: u32, assignment: &mut Assignment) -> u32 {
         self.taken.clear();
+        self.busy_until.clear();
         self.order.iter().flat_map(|bundle| bundle.register.units()).for_each(|unit| assignment.homes[unit] = None);
         let victims = self.choose_victims(flow, limit);
         let mut slots = Slots::default();
@@ -79,20 +88,42 @@ impl<'a> Assigner<'a> {
                     Some(Home::Register(number)) if number <= last && number.is_multiple_of(step) => Some(number),
                     _ => None,
                 };
-            preferred.into_iter().chain((0..=last).step_by(step as usize)).find(|&first| self.is_free(bundle, first))
+            preferred.filter(|&first| self.is_free(bundle, first)).or_else(|| self.lowest_free(bundle, last, step))
         };
         let Some(first) = first else { return false };
         let end = first as usize + usize::from(register.width);
         if self.taken.len() < end {
-            self.taken.resize(end, SmallVec::new());
+            self.taken.resize_with(end, SmallVec::new);
+            self.busy_until.resize(end, 0);
         }
-        for (taken, unit) in self.taken[first as usize..].iter_mut().zip(register.units()) {
+        for (number, unit) in (first as usize..).zip(register.units()) {
+            let taken = &mut self.taken[number];
             for segment in self.bundles.segments[unit].iter().rev() {
-                taken.insert(taken.partition_point(|span| span.0 > segment.start), (segment.start, segment.end));
+                match taken.last() {
+                    Some(next) if next.0 < segment.start => {
+                        taken
+                            .insert(taken.partition_point(|span| span.0 > segment.start), (segment.start, segment.end));
+                    }
+                    _ => taken.push((segment.start, segment.end)),
+                }
+                if segment.start == bundle.start {
+                    self.busy_until[number] = segment.end;
+                }
             }
         }
         assignment.set(register, first, Home::Register);
         true
+    }
+
+    fn lowest_free(&mut self, bundle: Bundle, last: u32, step: u32) -> Option<u32> {
+        let needed_from = self.bundles.segments[bundle.register.first].first().map_or(Point::MAX, |first| first.start);
+        let mut first = 0;
+        while (first as usize) < self.taken.len()
+            && (self.busy_until[first as usize] > needed_from || !self.is_free(bundle, first))
+        {
+            first += step;
+        }
+        (first <= last).then_some(first)
     }
 
     fn is_free(&mut self, bundle: Bundle, first: u32) -> bool {
@@ -105,7 +136,7 @@ impl<'a> Assigner<'a> {
                     .get(taken.partition_point(|span| span.0 >= segment.end))
                     .is_some_and(|span| span.1 > segment.start)
             };
-            !self.bundles.segments[unit].iter().any(collides)
+            taken.is_empty() || !self.bundles.segments[unit].iter().any(collides)
         })
     }
 

@@ -63,10 +63,12 @@ impl Rewriter<'_> {
         self.lines.push(Line { inst, origin: self.origin });
     }
 
+    #[inline]
     fn home(&self, register: Virtual) -> Home {
         self.assignment.homes[register.first].expect("every mentioned register has a home")
     }
 
+    #[inline]
     fn physical(&self, register: Virtual) -> Reg {
         match self.home(register) {
             Home::Register(number) => physical(register.bank, number, register.width),

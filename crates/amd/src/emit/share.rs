@@ -109,12 +109,25 @@ impl Emitter<'_> {
         let depths =
             operands.iter().filter_map(|operand| operand.register()).map(|register| self.mir[register.first].depth);
         let place = sharing.outermost_place(place, depths.max().unwrap_or(0));
-        sharing.place = place;
+        let result = self.emit_in(place, make);
+        self.sharing.as_mut().expect("seen above").known.insert((purpose, operands), (result, place));
+        result
+    }
+
+    /// For what depends on no value at all.
+    pub(super) fn before_innermost_loop(&mut self, make: impl FnOnce(&mut Self)) {
+        let Some(sharing) = &mut self.sharing else { return make(self) };
+        let place = sharing.outermost_place(sharing.place, sharing.depth().saturating_sub(1));
+        self.emit_in(place, make);
+    }
+
+    /// Moves what `make` emits to the end of an earlier block's body, if `place` is one.
+    fn emit_in<T>(&mut self, place: Block, make: impl FnOnce(&mut Self) -> T) -> T {
         let first = self.block().insts.len();
+        let here = std::mem::replace(&mut self.sharing.as_mut().expect("selection shares").place, place);
         let result = make(self);
-        let sharing = self.sharing.as_mut().expect("seen above");
+        let sharing = self.sharing.as_mut().expect("selection shares");
         sharing.place = here;
-        sharing.known.insert((purpose, operands), (result, place));
         if place != here {
             let end = &mut sharing.ends[place];
             let [earlier @ .., current] = &mut self.mir.blocks[..] else { unreachable!("a block was started") };

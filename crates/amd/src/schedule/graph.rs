@@ -5,11 +5,14 @@ use std::ops::Range;
 use gk_isa::{Action, Cache, Class, Target};
 use gk_ssa::MemoryId;
 
-use crate::flags::{Flags, changes_wave_state};
+use crate::effects::{Flags, Freedom};
 use crate::mir::{Instruction, Kind, Mir, OperandExt, Unit, UnitMap};
 
 /// A set of a region's instructions. Its size bounds a region, which keeps the work linear.
 pub(super) type Nodes = u128;
+
+/// Fewer instructions leave nothing to gain.
+const MIN_REGION: usize = 4;
 
 pub(super) fn members(mut nodes: Nodes) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -106,13 +109,13 @@ impl Graph {
         self.flag_runs.clear();
         let (mut live, mut is_fixed) = (Flags::NONE, false);
         for (index, inst) in insts.iter().enumerate().rev() {
-            live = live.live_before(inst);
-            is_fixed |= stays_in_place(inst);
+            live = live.live_before(inst.effects);
+            is_fixed |= inst.effects.freedom == Freedom::Fixed;
             if live != Flags::NONE {
                 continue;
             }
             if std::mem::take(&mut is_fixed) || region.end - index > Nodes::BITS as usize {
-                if region.len() > 2 {
+                if region.len() >= MIN_REGION {
                     break;
                 }
                 region.end = index;
@@ -122,7 +125,7 @@ impl Graph {
             }
             region.start = index;
         }
-        (region.len() > 2).then_some(region)
+        (region.len() >= MIN_REGION).then_some(region)
     }
 
     fn history(&mut self, unit: Unit) -> &mut History {
@@ -161,7 +164,7 @@ impl Graph {
             self.nodes[usize::from(maker)].after |= self.history(last).readers & ((1 << maker) - 1);
         }
         node.after = (node.after | node.uses) & !(1 << index);
-        self.flag_writers |= Nodes::from(Flags::written_by(inst) != Flags::NONE) << index;
+        self.flag_writers |= Nodes::from(inst.effects.writes != Flags::NONE) << index;
         self.nodes.push(node);
     }
 }
@@ -176,13 +179,6 @@ impl History {
     fn write(&mut self, node: u8) -> Nodes {
         std::mem::take(&mut self.readers) | self.writer.replace(node).map_or(0, |writer| 1 << writer)
     }
-}
-
-fn stays_in_place(inst: &Instruction) -> bool {
-    inst.machine().is_some_and(|inst| {
-        let class = inst.opcode.class();
-        !(class.is_valu() || class.is_memory() || class == Class::Salu) || changes_wave_state(inst)
-    })
 }
 
 /// Rough cycles until the next instruction can issue, and until the result can be used.

@@ -21,8 +21,8 @@ pub(super) struct BlockMasks {
 }
 
 /// The instructions that end a block. They are made legal first, so that nothing comes between them.
-type Tail = SmallVec<[Inst; 4]>;
-type Copies = SmallVec<[(Virtual, Operand); 8]>;
+type Tail = SmallVec<[Inst; 3]>;
+type Copies = SmallVec<[(Virtual, Operand); 4]>;
 
 /// How many conditions of an `&&` narrow exec one after the other.
 const MAX_CONJUNCTS: usize = 6;
@@ -32,10 +32,14 @@ impl Selector<'_> {
         Label(2 * self.cfg.position(block) as u32)
     }
 
-    /// Past the instructions that set exec, which a back edge must not run again.
+    /// Past the instructions that set exec, where they end in a branch or a back edge must not run them again.
     fn body_label(&self, block: Block) -> Label {
-        let sets_exec = matches!(self.plan[block].entry, Entry::Restore | Entry::Accumulate);
-        Label(self.label(block).0 + u32::from(sets_exec))
+        let stands_apart = match self.plan[block].entry {
+            Entry::Direct | Entry::End => false,
+            Entry::Restore => self.cfg.loop_headed_by(block).is_some(),
+            Entry::Accumulate => true,
+        };
+        Label(self.label(block).0 + u32::from(stands_apart))
     }
 
     pub(super) fn enter_block(&mut self, block: Block) {
@@ -47,16 +51,18 @@ impl Selector<'_> {
             Entry::Restore => Some(self.masks[self.plan[plan.anchor].same_lanes].saved),
             Entry::Accumulate => Some(self.masks[block].parked),
         };
+        let (label, body, expected_insts) = (self.label(block), self.body_label(block), data.insts.len() * 3 / 2 + 6);
+        self.emit.start_block(label, if label == body { expected_insts } else { 2 });
         if let Some(mask) = mask {
-            self.emit.start_block(self.label(block), 2);
             self.emit.push(self.emit.mask_inst(MaskOp::MOVE, self.emit.exec, &[mask]));
-            if let Some(next) = self.plan.skip(block).filter(|_| plan.entry == Entry::Accumulate) {
-                self.emit.push(Inst::branch(Opcode::SCbranchExecz, self.label(next)));
-            }
-            let body = self.body_label(block);
-            self.emit.block().lane_successors.push(body);
         }
-        self.emit.start_block(self.body_label(block), data.insts.len() * 3 / 2 + 6);
+        if let Some(next) = self.plan.skip(block).filter(|_| plan.entry == Entry::Accumulate) {
+            self.emit.push(Inst::branch(Opcode::SCbranchExecz, self.label(next)));
+        }
+        if label != body {
+            self.emit.continue_in(body);
+            self.emit.block().insts.reserve(expected_insts);
+        }
         for &param in data.params.iter().filter(|_| plan.entry != Entry::End) {
             let incoming = self.incoming_register(block, param);
             let own = self.emit.new_register(incoming.bank, incoming.width);
@@ -94,8 +100,9 @@ impl Selector<'_> {
 
     fn edge_copies(&mut self, edge: &Edge) -> Copies {
         let mut copies = Copies::new();
-        let params = self.function[edge.target].params.iter().filter(|_| self.plan[edge.target].entry != Entry::End);
-        for (param, arg) in params.copied().zip(edge.args.iter().copied()).collect::<SmallVec<[_; 8]>>() {
+        let params =
+            if self.plan[edge.target].entry == Entry::End { &[][..] } else { &self.function[edge.target].params };
+        for (&param, &arg) in params.iter().zip(&edge.args) {
             let incoming = self.incoming_register(edge.target, param);
             if self.is_mask(param, incoming) {
                 copies.push((incoming, self.emit.mask(self.test(arg))));
@@ -194,7 +201,25 @@ impl Selector<'_> {
             self.emit.push(self.emit.mask_inst(op, parked, sources));
         }
         let label = self.wave_target(target);
-        self.emit.push(Inst::branch(Opcode::SBranch, label));
+        self.go_to(label);
+    }
+
+    /// Falls through where it can.
+    fn go_to(&mut self, label: Label) {
+        if label != self.next_label() {
+            self.emit.push(Inst::branch(Opcode::SBranch, label));
+        }
+    }
+
+    /// Makes a fall into the next SSA block explicit, since another block will come between.
+    fn close_block(&mut self) {
+        if self.emit.block().falls_through() {
+            self.emit.push(Inst::branch(Opcode::SBranch, self.next_label()));
+        }
+    }
+
+    fn next_label(&self) -> Label {
+        Label(self.label(self.block).0 + 2)
     }
 
     /// All lanes go the same way. `test` holds for the earlier edge.
@@ -222,6 +247,7 @@ impl Selector<'_> {
             self.emit.continue_in(taken_label);
             self.push_copies(taken_copies);
             self.jump(taken.target, false);
+            self.close_block();
             self.emit.start_block(other_label, 0);
         } else {
             self.push_copies(taken_copies);
@@ -254,7 +280,7 @@ impl Selector<'_> {
         if !self.cfg.precedes(self.block, stay.target) {
             let header = self.wave_target(stay.target);
             self.emit.push(Inst::branch(Opcode::SCbranchExecnz, header));
-            self.emit.push(Inst::branch(Opcode::SBranch, self.label(resume)));
+            self.go_to(self.label(resume));
             return;
         }
         let someone_stays =

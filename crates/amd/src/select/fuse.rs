@@ -3,7 +3,7 @@
 use gk_isa::{Opcode, Opcode::*};
 use gk_ssa::{BinaryOp, BinaryOp::*, Op, Type, UnaryOp, Value};
 
-use super::Selector;
+use super::{Location, Selector};
 use crate::emit::{ZERO, word, words_of};
 use crate::mir::{Operand, OperandExt, Words};
 
@@ -35,10 +35,16 @@ impl Selector<'_> {
             return orders.filter(|_| op == Add).find_map(|&(product, addend)| self.multiply_add64(product, addend));
         }
         let special = match op {
-            Mul => self.short_multiply(a, b, None),
+            Mul => self.short_multiply(a, b, None).or_else(|| self.shift_and_add(a, b)),
             And => self.bit_field(a, b),
             AShr => self.signed_bit_field(a, b),
-            Or | Xor | Add => orders.clone().find_map(|&(left, right)| self.funnel_shift(left, right)),
+            Sub => self.add_condition(op, a, b),
+            Add => orders
+                .clone()
+                .find_map(|&(x, flag)| self.add_condition(op, x, flag).or_else(|| self.funnel_shift(x, flag))),
+            Or | Xor => orders
+                .clone()
+                .find_map(|&(left, right)| self.funnel_shift(left, right).or_else(|| self.bit_choice(left, right))),
             _ => None,
         };
         special.or_else(|| orders.clone().find_map(|&(inner, other)| self.absorb(op, inner, other))).map(Words::one)
@@ -141,6 +147,24 @@ impl Selector<'_> {
         }
     }
 
+    /// `x * (2^n + 1)`, at the full rate
+    fn shift_and_add(&mut self, x: Value, factor: Value) -> Option<Operand> {
+        let power = self.function.as_constant(factor)?.checked_sub(1).filter(|power| power.is_power_of_two())?;
+        let x = Some(self.word(x)).filter(|x| x.is_vector() && self.target.has(VLshlAddU32))?;
+        Some(self.emit.op(VLshlAddU32, &[x, word(power.ilog2()), x]))
+    }
+
+    /// `x ± (condition as integer)`, through the carry
+    fn add_condition(&mut self, op: BinaryOp, x: Value, flag: Value) -> Option<Operand> {
+        let data = self.absorbable(flag).filter(|data| data.op == Op::Unary(UnaryOp::ZeroExtend))?;
+        let (Location::Test(test), x) = (self.location(data.args[0]), self.word(x)) else { return None };
+        if !x.is_vector() {
+            return None;
+        }
+        let carry = self.emit.mask(test);
+        Some(self.emit.op(if op == Add { VAddcCoU32 } else { VSubbCoU32 }, &[x, ZERO, carry]))
+    }
+
     fn fits_signed_24_bits(&self, value: Value) -> bool {
         let (data, range) = (&self.function[value], self.ranges.of(value));
         match data.op {
@@ -202,6 +226,21 @@ impl Selector<'_> {
             return Some(self.emit.op(vector, &[source, offset, word(bits)]));
         }
         Some(self.emit.op(scalar, &[source, word((offset.constant()? as u32 % 32) | bits << 16)]))
+    }
+
+    /// `(mask & a) | (!mask & b)`
+    fn bit_choice(&mut self, left: Value, right: Value) -> Option<Operand> {
+        let ((And, l0, l1), (And, r0, r1)) = (self.absorbable_binary(left)?, self.absorbable_binary(right)?) else {
+            return None;
+        };
+        let inverts = |not: Value, mask: Value| match (self.visible(not), self.function.as_constant(mask)) {
+            (_, Some(bits)) => self.function.as_constant(not) == Some(!bits & 0xffff_ffff),
+            (data, None) => data.is_some_and(|data| data.op == Op::Unary(UnaryOp::Not) && data.args[0] == mask),
+        };
+        let choices = [(l0, l1, r0, r1), (l0, l1, r1, r0), (l1, l0, r0, r1), (l1, l0, r1, r0)];
+        let (mask, a, _, b) = choices.into_iter().find(|&(mask, _, not, _)| inverts(not, mask))?;
+        let operands = [mask, a, b].map(|value| self.word(value));
+        operands.iter().any(|operand| operand.is_vector()).then(|| self.emit.op(VBfiB32, &operands))
     }
 
     /// `(high << n) | (low >> (32 - n))`, which includes rotation
