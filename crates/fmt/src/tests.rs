@@ -86,6 +86,7 @@ fn line_endings_and_the_byte_order_mark_stay() {
 #[test]
 fn what_cannot_be_formatted_is_refused() {
     assert!(format("fn f( {").is_err());
+    assert!(format(&";".repeat(5 << 20)).unwrap_err()[0].message.contains("tokens"));
     let spread = format!("fn f() {}{}{}", "{".repeat(100), ";".repeat(50_000), "}".repeat(100));
     assert_eq!(format(&spread).unwrap_err()[0].code, gk_syntax::Code::FileTooLarge);
 }
