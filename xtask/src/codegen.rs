@@ -20,7 +20,6 @@ const OTHER_KINDS: &str = r#"    #[regex(r"[ \t\r\n]+")] Whitespace,
     #[token("'", lexer::rest_of_name)] LabelName,
     Unknown,
     Eof,
-    Skipped,
 "#;
 
 #[derive(clap::Args)]
@@ -70,6 +69,8 @@ fn kinds(grammar: &Grammar) -> Result<String, std::fmt::Error> {
         writeln!(declarations, "    {rule}{},", token_kind(token))?;
         writeln!(texts, "            Self::{} => {token:?},", token_kind(token))?;
     }
+    // The first of the nodes: text that the parser passed over after an error.
+    declarations.push_str("    Skipped,\n");
     for node in grammar.iter().filter(|&node| variants(grammar, node).is_empty()) {
         writeln!(declarations, "    {},", grammar[node].name)?;
     }
@@ -146,8 +147,11 @@ impl Accessors<'_> {
             Rule::Token(token) => format!("K::{}", token_kind(&self.grammar[*token].name)),
             _ => panic!("`{label}` must be a choice of tokens"),
         };
-        let kinds = tokens.iter().map(kind).collect::<Vec<_>>().join(", ");
-        writeln!(self.text, "    pub fn {label}(self) -> Option<Token<'a>> {{ self.0.token(&[{kinds}]) }}")
+        let kinds = tokens.iter().map(kind).collect::<Vec<_>>().join(" | ");
+        writeln!(
+            self.text,
+            "    #[inline] pub fn {label}(self) -> Option<Token<'a>> {{ self.0.token(|it| matches!(it, {kinds})) }}"
+        )
     }
 
     /// A field is found by counting the children that it could be confused with.
@@ -165,7 +169,7 @@ impl Accessors<'_> {
             }
         };
         self.earlier.push(node);
-        writeln!(self.text, "    pub fn {name}(self) -> {result}{ty}<'a>> {{ {body} }}")
+        writeln!(self.text, "    #[inline] pub fn {name}(self) -> {result}{ty}<'a>> {{ {body} }}")
     }
 }
 

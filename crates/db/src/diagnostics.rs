@@ -15,8 +15,8 @@ pub const MAX_FILE_CODE_SIZE: u64 = 4 * gk_lower::MAX_KERNEL_SIZE;
 impl Database {
     /// Every error in a file, in the order of the text. A file that has none can be compiled.
     pub fn diagnostics(&self, file: File) -> Vec<Diagnostic> {
-        if let Err(error) = gk_syntax::check_size(self.text(file)) {
-            return vec![*error];
+        if let Some(error) = self.refusal(file) {
+            return vec![error.clone()];
         }
         let (mut errors, mut size) = (Vec::new(), 0);
         for entry in self.outline(file) {

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use gk_syntax::{Chunk, ItemKind, TextRange, TextSize};
+use gk_syntax::{Chunk, Code, Diagnostic, ItemKind, TextRange, TextSize};
 use rustc_hash::FxHashMap;
 use salsa::Setter;
 
 use crate::{Database, scope};
 
+/// The most constants, functions and kernels in a file.
+pub const MAX_ITEMS: usize = 100_000;
 /// That of the default target.
 const DEFAULT_WAVE_SIZE: u32 = 32;
 
@@ -42,8 +44,10 @@ pub struct Outline {
 #[derive(Debug, Default)]
 pub struct Layout {
     text: String,
-    /// Where each entry of the outline starts. A file that is too large has none.
+    /// Where each entry of the outline starts.
     starts: Vec<usize>,
+    /// Says that the file is past a limit. It then has no items.
+    refusal: Option<Box<Diagnostic>>,
     /// Items that are in the file no more. Inputs are never freed, so they are used again.
     spare: Vec<Item>,
 }
@@ -62,10 +66,9 @@ impl Database {
             return;
         }
         let mut layout = file.set_layout(self).to(Layout::default());
-        let (replaced, chunks) = match gk_syntax::check_size(&text) {
-            Ok(()) => rescan(&layout, file.outline(self), &text),
-            Err(_) => (0..layout.starts.len(), Vec::new()),
-        };
+        let rescanned = gk_syntax::check_size(&text).and_then(|()| rescan(&layout, file.outline(self), &text));
+        layout.refusal = rescanned.as_ref().err().cloned();
+        let (replaced, chunks) = rescanned.unwrap_or((0..layout.starts.len(), Vec::new()));
         let entries = self.assign_items(file, replaced.clone(), &chunks, &text, &mut layout.spare);
         if file.outline(self)[replaced.clone()] != entries {
             let mut outline = file.set_outline(self).to(Vec::new());
@@ -115,6 +118,10 @@ impl Database {
         }
     }
 
+    pub(crate) fn refusal(&self, file: File) -> Option<&Diagnostic> {
+        file.layout(self).refusal.as_deref()
+    }
+
     pub fn text(&self, file: File) -> &str {
         &file.layout(self).text
     }
@@ -155,24 +162,29 @@ impl Database {
 }
 
 /// The entries of the outline that an edit replaces, and the chunks that take their place.
-fn rescan(old: &Layout, outline: &[Outline], text: &str) -> (Range<usize>, Vec<Chunk>) {
+fn rescan(old: &Layout, outline: &[Outline], text: &str) -> Result<(Range<usize>, Vec<Chunk>), Box<Diagnostic>> {
     let prefix = common_prefix(old.text.as_bytes(), text.as_bytes());
     let suffix = common_suffix(&old.text.as_bytes()[prefix..], &text.as_bytes()[prefix..]);
     // A chunk's end depends on the text up to the next function's name, so go back past one whole function.
     let touched = old.starts.partition_point(|&start| start < prefix).saturating_sub(1);
     let is_function = |entry: &Outline| matches!(entry.kind, Some(ItemKind::Fn | ItemKind::Kernel));
     let first = outline[..touched].iter().rposition(is_function).unwrap_or(0);
-    let mut chunks = Vec::new();
-    for chunk in gk_syntax::chunks(text, old.starts.get(first).copied().unwrap_or(0)) {
+    let (mut replaced, mut chunks) = (first..outline.len(), Vec::new());
+    for chunk in gk_syntax::chunks(text, old.starts.get(first).copied().unwrap_or(0)).take(MAX_ITEMS + 1) {
         let rest = text.len() - usize::from(chunk.range.end());
         chunks.push(chunk);
         if (1..=suffix).contains(&rest)
             && let Ok(last) = old.starts[first..].binary_search(&(old.text.len() - rest))
         {
-            return (first..first + last, chunks);
+            replaced.end = first + last;
+            break;
         }
     }
-    (first..outline.len(), chunks)
+    if outline.len() - replaced.len() + chunks.len() > MAX_ITEMS {
+        let message = format!("the file is too large: the limit is {MAX_ITEMS} kernels, functions and constants");
+        return Err(Box::new(Diagnostic::new(Code::FileTooLarge, TextRange::default(), message)));
+    }
+    Ok((replaced, chunks))
 }
 
 /// Whole blocks are compared first, which is many times faster than single bytes.

@@ -19,7 +19,7 @@ mod scope;
 mod target;
 
 pub use diagnostics::{MAX_DIAGNOSTICS, MAX_FILE_CODE_SIZE};
-pub use files::{File, Item, Outline};
+pub use files::{File, Item, MAX_ITEMS, Outline};
 pub use gk_lower::Lowered;
 pub use gk_syntax::{Code, Diagnostic, ItemKind, Label, TextRange, TextSize};
 pub use queries::{built, divergence, lowered, temporal_divergence, typed, uniformity, use_divergence};

@@ -24,7 +24,7 @@ pub struct Built {
 }
 
 /// Builds the first item of a parsed chunk. If it has none, the body is that of an empty function with no name.
-pub fn build(parse: &Parse) -> Built {
+pub fn build(parse: &Parse<'_>) -> Built {
     let tree = parse.tree();
     // About one node for every five bytes of ordinary code.
     let capacity = usize::from(tree.range().len()) / 5;

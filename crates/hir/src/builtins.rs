@@ -114,13 +114,20 @@ impl Builtin {
     }
 }
 
-pub fn find(name: &str) -> Option<&'static Builtin> {
-    ALL.iter().find(|builtin| builtin.name == name)
-}
-
 macro_rules! table {
     ($($name:literal $kind:expr, $params:expr, $result:expr, $accepts:expr, $doc:literal;)*) => {
-        &[$(Builtin { name: $name, kind: $kind, params: $params, result: $result, accepts: $accepts, doc: $doc },)*]
+        pub fn all() -> impl Iterator<Item = &'static Builtin> {
+            [$($name,)*].into_iter().filter_map(find)
+        }
+
+        pub fn find(name: &str) -> Option<&'static Builtin> {
+            match name {
+                $($name => Some(&const {
+                    Builtin { name: $name, kind: $kind, params: $params, result: $result, accepts: $accepts, doc: $doc }
+                }),)*
+                _ => None,
+            }
+        }
     };
 }
 
@@ -145,7 +152,7 @@ const fn unary(op: UnaryOp) -> Kind {
     Kind::Math(Math::Unary(op))
 }
 
-pub static ALL: &[Builtin] = table! {
+table! {
     "local_id" Kind::Vector(Vector::LocalId), &[], U32, NONE,
         "The thread's place in its group.";
     "group_id" Kind::Vector(Vector::GroupId), &[], U32, NONE,
@@ -276,4 +283,4 @@ pub static ALL: &[Builtin] = table! {
         "Waits for all the group's threads, and orders their memory accesses. All of them must reach it.";
     "assume_uniform" Kind::Instruction(Op::AssumeUniform), &[("value", T)], T, Scalars::ALL,
         "Promises that the value is the same in all the group's threads. `gk run` checks the promise.";
-};
+}

@@ -223,6 +223,7 @@ impl Checker<'_> {
         types
     }
 
+    #[inline]
     fn settled(&mut self, id: NodeId) -> Ty {
         self.types[id].map(|term| self.variables.settled(term))
     }

@@ -90,9 +90,25 @@ impl Signature {
     }
 }
 
-/// A set of scalar types.
+/// A set of scalar types, as bits in the order of `PREFERENCE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scalars(u16);
+
+/// A literal that nothing else decides takes the first of these that it can.
+const PREFERENCE: [Scalar; 12] = {
+    use Scalar::*;
+    [U32, I32, F32, U64, I64, F64, U16, I16, F16, U8, I8, Bool]
+};
+
+/// Each scalar's bit.
+const BITS: [u16; PREFERENCE.len()] = {
+    let (mut bits, mut rank) = ([0; PREFERENCE.len()], 0);
+    while rank < PREFERENCE.len() {
+        bits[PREFERENCE[rank] as usize] = 1 << rank;
+        rank += 1;
+    }
+    bits
+};
 
 impl Scalars {
     pub const BOOL: Self = Self::of(&[Scalar::Bool]);
@@ -111,13 +127,13 @@ impl Scalars {
     pub const fn of(scalars: &[Scalar]) -> Self {
         match scalars {
             [] => Scalars(0),
-            [first, rest @ ..] => Scalars(1 << *first as u16 | Self::of(rest).0),
+            [first, rest @ ..] => Self::single(*first).or(Self::of(rest)),
         }
     }
 
     #[inline]
     pub(crate) const fn single(scalar: Scalar) -> Self {
-        Scalars(1 << scalar as u16)
+        Scalars(BITS[scalar as usize])
     }
 
     #[inline]
@@ -150,11 +166,14 @@ impl Scalars {
         [Self::ANY_INTEGER, Self::ANY_FLOAT, Self::BOOL].into_iter().flat_map(move |class| self.and(class).iter())
     }
 
-    /// The members, starting with the one that a literal takes when nothing else decides.
-    #[inline]
     pub(crate) fn iter(self) -> impl Iterator<Item = Scalar> {
-        use Scalar::*;
-        [U32, I32, F32, U64, I64, F64, U16, I16, F16, U8, I8, Bool].into_iter().filter(move |&ty| self.contains(ty))
+        PREFERENCE.into_iter().filter(move |&scalar| self.contains(scalar))
+    }
+
+    /// The member that a literal takes when nothing else decides. The set must have one.
+    #[inline]
+    pub(crate) fn preferred(self) -> Scalar {
+        PREFERENCE[self.0.trailing_zeros() as usize]
     }
 }
 

@@ -86,7 +86,7 @@ impl Analysis<'_> {
                 docs,
             })
         });
-        let builtins = builtins::ALL.iter().map(|builtin| Completion {
+        let builtins = builtins::all().map(|builtin| Completion {
             label: builtin.name.to_owned(),
             class: self.class(Symbol::Builtin(builtin)),
             detail: builtin.signature(),

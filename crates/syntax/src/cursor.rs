@@ -1,20 +1,26 @@
-//! Borrowed views of rowan's green tree. They know their offset but not their parent, and cost no allocation.
+//! The tree as the parser leaves it, in one array and without trivia, and the views that the typed tree rests on.
 
-use rowan::{GreenNodeData, GreenTokenData, Language, NodeOrToken, TextRange, TextSize};
+use rowan::TextRange;
 
-use crate::{Gk, SyntaxKind, SyntaxNode, ast};
+use crate::{Parse, SyntaxKind, ast};
+
+/// A node or a token.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Element {
+    pub kind: SyntaxKind,
+    pub range: TextRange,
+    /// Where its children start and end in the array.
+    pub children: (u32, u32),
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
-    green: &'a GreenNodeData,
-    offset: TextSize,
+    pub(crate) parse: &'a Parse<'a>,
+    pub(crate) element: &'a Element,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token<'a> {
-    green: &'a GreenTokenData,
-    offset: TextSize,
-}
+pub struct Token<'a>(Node<'a>);
 
 /// A node of a known kind.
 pub trait AstNode<'a>: Copy {
@@ -28,77 +34,57 @@ pub trait AstNode<'a>: Copy {
     }
 }
 
-impl<'a> From<&'a SyntaxNode> for Node<'a> {
-    fn from(node: &'a SyntaxNode) -> Self {
-        Node { green: node.green(), offset: node.text_range().start() }
-    }
-}
-
 impl<'a> Node<'a> {
-    pub(crate) fn root(green: &'a GreenNodeData) -> Self {
-        Node { green, offset: TextSize::default() }
-    }
-
     #[inline]
     pub fn kind(self) -> SyntaxKind {
-        Gk::kind_from_raw(self.green.kind())
+        self.element.kind
     }
 
     #[inline]
     pub fn range(self) -> TextRange {
-        TextRange::at(self.offset, self.green.text_len())
+        self.element.range
     }
 
+    /// Its children, tokens too.
     #[inline]
-    fn elements(self) -> impl Iterator<Item = NodeOrToken<Node<'a>, Token<'a>>> {
-        let mut end = self.offset;
-        self.green.children().map(move |child| {
-            let offset = end;
-            end += child.text_len();
-            match child {
-                NodeOrToken::Node(green) => NodeOrToken::Node(Node { green, offset }),
-                NodeOrToken::Token(green) => NodeOrToken::Token(Token { green, offset }),
-            }
-        })
+    pub(crate) fn elements(self) -> impl Iterator<Item = Node<'a>> {
+        let (parse, (start, end)) = (self.parse, self.element.children);
+        parse.elements[start as usize..end as usize].iter().map(move |element| Node { parse, element })
     }
 
     #[inline]
     pub(crate) fn children<N: AstNode<'a>>(self) -> impl Iterator<Item = N> {
-        self.elements().filter_map(|element| N::cast(element.into_node()?))
+        self.elements().filter_map(N::cast)
     }
 
-    #[inline]
-    fn tokens(self) -> impl Iterator<Item = Token<'a>> {
-        self.elements().filter_map(NodeOrToken::into_token)
-    }
-
-    #[inline]
-    pub(crate) fn token(self, kinds: &[SyntaxKind]) -> Option<Token<'a>> {
-        self.tokens().find(|token| kinds.iter().any(|&kind| Gk::kind_to_raw(kind) == token.green.kind()))
+    #[inline(always)]
+    pub(crate) fn token(self, is_wanted: impl Fn(SyntaxKind) -> bool) -> Option<Token<'a>> {
+        self.elements().find(|element| is_wanted(element.kind())).map(Token)
     }
 }
 
 impl<'a> Token<'a> {
     #[inline]
     pub fn kind(self) -> SyntaxKind {
-        Gk::kind_from_raw(self.green.kind())
+        self.0.kind()
     }
 
     #[inline]
     pub fn text(self) -> &'a str {
-        self.green.text()
+        &self.0.parse.text[self.range()]
     }
 
     #[inline]
     pub fn range(self) -> TextRange {
-        TextRange::at(self.offset, self.green.text_len())
+        self.0.range()
     }
 }
 
 impl<'a> ast::BinaryExpr<'a> {
     /// The operators between the operands.
+    #[inline]
     pub fn operators(self) -> impl Iterator<Item = Token<'a>> {
-        self.node().tokens().filter(|token| !token.kind().is_trivia())
+        self.node().elements().skip(1).step_by(2).map(Token)
     }
 }
 

@@ -5,7 +5,8 @@
 
 use rowan::{TextRange, TextSize};
 
-use crate::{SyntaxKind, tokens};
+use crate::SyntaxKind;
+use crate::lexer::{code_tokens, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {
@@ -38,40 +39,105 @@ pub fn chunks(text: &str, start: usize) -> impl Iterator<Item = Chunk> {
 }
 
 fn first_chunk(text: &str) -> Chunk {
-    let mut tokens = tokens(text).filter(|(kind, _)| !kind.is_trivia()).peekable();
+    let mut scanner = Scanner { text, offset: 0, comments: (0, 0) };
     let (mut item, mut name, mut depth) = (None, None, 0u32);
-    let mut previous_end = TextSize::default();
     // Where the item ends if its brackets prove never to close: a `const` may also stand inside it.
     let mut fallback = None;
     let end = loop {
-        let Some((kind, range)) = tokens.next() else { break fallback.unwrap_or(TextSize::of(text)) };
-        let starts_line = || text[..usize::from(range.start())].ends_with(['\n', '\r']);
-        let mut next_name = || tokens.peek().filter(|next| next.0 == SyntaxKind::Ident).map(|next| next.1);
+        let Some((kind, start)) = scanner.next_landmark() else { break fallback.unwrap_or(text.len()) };
+        let starts_line = || text[..start].ends_with(['\n', '\r']);
         match kind {
-            SyntaxKind::LParen | SyntaxKind::LBracket | SyntaxKind::LBrace => depth += 1,
-            SyntaxKind::RParen | SyntaxKind::RBracket | SyntaxKind::RBrace => {
+            SyntaxKind::LBrace => depth += 1,
+            SyntaxKind::RBrace => {
                 depth = depth.saturating_sub(1);
                 fallback = fallback.filter(|_| depth > 0);
             }
-            SyntaxKind::ConstKw if item.is_none() && depth == 0 => (item, name) = (Some(ItemKind::Const), next_name()),
-            SyntaxKind::FnKw | SyntaxKind::KernelKw if depth == 0 || starts_line() || next_name().is_some() => {
+            SyntaxKind::ConstKw if item.is_none() && depth == 0 => {
+                (item, name) = (Some(ItemKind::Const), scanner.name())
+            }
+            SyntaxKind::FnKw | SyntaxKind::KernelKw if depth == 0 || starts_line() || scanner.name().is_some() => {
                 if item.is_some() {
-                    break fallback.unwrap_or(previous_end);
+                    break fallback.unwrap_or_else(|| scanner.end_of_code(start));
                 }
                 item = Some(if kind == SyntaxKind::FnKw { ItemKind::Fn } else { ItemKind::Kernel });
-                (name, depth) = (next_name(), 0);
+                (name, depth) = (scanner.name(), 0);
             }
             SyntaxKind::ConstKw | SyntaxKind::Pound if item.is_some() => {
                 if depth == 0 || (item == Some(ItemKind::Const) && starts_line()) {
-                    break previous_end;
+                    break scanner.end_of_code(start);
                 }
-                if starts_line() {
-                    fallback.get_or_insert(previous_end);
+                if starts_line() && fallback.is_none() {
+                    fallback = Some(scanner.end_of_code(start));
                 }
             }
             _ => {}
         }
-        previous_end = range.end();
     };
-    Chunk { range: TextRange::up_to(end), kind: item, name }
+    Chunk { range: TextRange::up_to(TextSize::new(end as u32)), kind: item, name }
+}
+
+/// Looks at bytes, and calls the lexer only where a comment or an item's keyword may start.
+struct Scanner<'a> {
+    text: &'a str,
+    offset: usize,
+    /// Where the code before the latest comments ends, and where they do.
+    comments: (usize, usize),
+}
+
+/// The bytes that may start a landmark.
+const STARTS_LANDMARK: [bool; 256] = {
+    let (mut table, mut bytes) = ([false; 256], b"([{)]}#/fkc".as_slice());
+    while let [byte, rest @ ..] = bytes {
+        (table[*byte as usize], bytes) = (true, rest);
+    }
+    table
+};
+
+impl Scanner<'_> {
+    /// The next bracket, `#` or item's keyword, and where it starts. Every bracket counts as a brace.
+    #[inline]
+    fn next_landmark(&mut self) -> Option<(SyntaxKind, usize)> {
+        let bytes = self.text.as_bytes();
+        loop {
+            let start =
+                self.offset + bytes[self.offset..].iter().position(|&byte| STARTS_LANDMARK[usize::from(byte)])?;
+            self.offset = start + 1;
+            let kind = match bytes[start..] {
+                [b'(' | b'[' | b'{', ..] => Some(SyntaxKind::LBrace),
+                [b')' | b']' | b'}', ..] => Some(SyntaxKind::RBrace),
+                [b'#', ..] => Some(SyntaxKind::Pound),
+                [b'/', b'/' | b'*', ..] | [b'f', b'n', ..] | [b'k', b'e', b'r', ..] | [b'c', b'o', b'n', ..] => {
+                    self.lex(start)
+                }
+                _ => None,
+            };
+            if let Some(kind) = kind {
+                return Some((kind, start));
+            }
+        }
+    }
+
+    /// Passes a comment or a word, and gives the word's kind unless it is the end of a longer one.
+    fn lex(&mut self, start: usize) -> Option<SyntaxKind> {
+        let (kind, range) = tokens(&self.text[start..]).next()?;
+        self.offset = start + usize::from(range.len());
+        if kind.is_trivia() {
+            self.comments = (self.end_of_code(start), self.offset);
+            return None;
+        }
+        Some(kind)
+            .filter(|_| !self.text[..start].ends_with(|last| last == '\'' || unicode_ident::is_xid_continue(last)))
+    }
+
+    /// The name that comes next, if one does.
+    fn name(&self) -> Option<TextRange> {
+        let (kind, range) = code_tokens(self.text, TextSize::new(self.offset as u32)).next()?;
+        (kind == SyntaxKind::Ident).then_some(range)
+    }
+
+    /// Where the last token before an offset ends, not counting trivia.
+    fn end_of_code(&self, offset: usize) -> usize {
+        let end = self.text[..offset].trim_ascii_end().len();
+        if end <= self.comments.1 { self.comments.0 } else { end }
+    }
 }

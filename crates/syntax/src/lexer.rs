@@ -10,14 +10,34 @@ use crate::SyntaxKind;
 #[inline]
 pub fn tokens(text: &str) -> impl Iterator<Item = (SyntaxKind, TextRange)> {
     let mut lexer = SyntaxKind::lexer(text);
-    std::iter::from_fn(move || {
-        let mut kind = lexer.next()?.unwrap_or(SyntaxKind::Unknown);
-        if kind == SyntaxKind::Unknown || text.as_bytes().get(lexer.span().end).is_some_and(|next| !next.is_ascii()) {
-            kind = beyond_ascii(&mut lexer, kind);
+    std::iter::from_fn(move || next_token(&mut lexer))
+}
+
+/// The tokens from `start` on that are not trivia.
+#[inline]
+pub(crate) fn code_tokens(text: &str, start: TextSize) -> impl Iterator<Item = (SyntaxKind, TextRange)> {
+    let mut lexer = SyntaxKind::lexer(text);
+    lexer.bump(start.into());
+    let next = move || {
+        let rest = &text.as_bytes()[lexer.span().end..];
+        if let [b' ' | b'\n', ..] = rest {
+            lexer.bump(rest.iter().take_while(|byte| matches!(byte, b' ' | b'\n')).count());
         }
-        let span = lexer.span();
-        Some((kind, TextRange::new(TextSize::new(span.start as u32), TextSize::new(span.end as u32))))
-    })
+        next_token(&mut lexer)
+    };
+    std::iter::from_fn(next).filter(|token| !token.0.is_trivia())
+}
+
+#[inline(always)]
+fn next_token(lexer: &mut Lexer<'_, SyntaxKind>) -> Option<(SyntaxKind, TextRange)> {
+    let mut kind = lexer.next()?.unwrap_or(SyntaxKind::Unknown);
+    if kind == SyntaxKind::Unknown
+        || lexer.source().as_bytes().get(lexer.span().end).is_some_and(|next| !next.is_ascii())
+    {
+        kind = beyond_ascii(lexer, kind);
+    }
+    let span = lexer.span();
+    Some((kind, TextRange::at(TextSize::new(span.start as u32), TextSize::new(span.len() as u32))))
 }
 
 /// Whether a local or an item may be called this.

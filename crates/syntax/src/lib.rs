@@ -1,16 +1,18 @@
 //! Text to syntax trees. Parsing never fails and loses no byte: broken text gives a tree and diagnostics.
 //!
 //! - `items` splits a file into one chunk an item, without parsing, so that each is parsed alone.
-//! - `lexer` and `parser` make a rowan tree of the shape that `gk.ungram` gives. `habits` knows the spellings of other
-//!   GPU languages.
-//! - [`ast`] is the typed view, generated from that grammar. It rests on `cursor`, which walks a tree without
-//!   allocating. [`SyntaxNode`] is rowan's own view, with parents and siblings.
+//! - `lexer` and `parser` make a tree of the shape that `gk.ungram` gives. `habits` knows the spellings of other GPU
+//!   languages.
+//! - [`ast`] is the typed view, generated from that grammar. It rests on `cursor`, which keeps the tree in one array:
+//!   the compiler reads it with no allocation for a node or a token.
+//! - `lossless` gives the same tree as a rowan [`SyntaxNode`], with trivia and parents, for the formatter and the editor.
 //! - `diagnostic` lists every error code of the front end.
 
 mod cursor;
 mod diagnostic;
 mod items;
 mod lexer;
+mod lossless;
 mod parser;
 
 #[rustfmt::skip]
@@ -20,45 +22,27 @@ pub mod ast;
 #[path = "generated/kind.rs"]
 mod kind;
 
-use std::fmt::Write;
-
 pub use cursor::{AstNode, Node, Token};
 pub use diagnostic::{Code, Diagnostic, Label, MAX_DIAGNOSTICS_PER_ITEM, closest};
 pub use items::{Chunk, ItemKind, chunks};
 pub use kind::SyntaxKind;
 pub use lexer::{is_name, tokens};
+pub use lossless::{Gk, SyntaxElement, SyntaxNode, SyntaxToken};
 pub use parser::MAX_NESTING;
-use rowan::{GreenNode, NodeOrToken, WalkEvent};
 pub use rowan::{TextRange, TextSize};
 
 /// The longest source text, in bytes.
 pub const MAX_FILE_SIZE: usize = 16 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Gk {}
-
-impl rowan::Language for Gk {
-    type Kind = SyntaxKind;
-
-    #[inline]
-    fn kind_from_raw(raw: rowan::SyntaxKind) -> SyntaxKind {
-        SyntaxKind::ALL[usize::from(raw.0)]
-    }
-
-    #[inline]
-    fn kind_to_raw(kind: SyntaxKind) -> rowan::SyntaxKind {
-        rowan::SyntaxKind(kind as u16)
-    }
-}
-
-pub type SyntaxNode = rowan::SyntaxNode<Gk>;
-pub type SyntaxToken = rowan::SyntaxToken<Gk>;
-pub type SyntaxElement = rowan::SyntaxElement<Gk>;
-
 impl SyntaxKind {
     #[inline]
     pub fn is_trivia(self) -> bool {
         matches!(self, SyntaxKind::Whitespace | SyntaxKind::LineComment | SyntaxKind::BlockComment)
+    }
+
+    /// Tokens come first among the kinds.
+    pub(crate) fn is_node(self) -> bool {
+        self >= SyntaxKind::Skipped
     }
 
     pub fn is_keyword(self) -> bool {
@@ -85,14 +69,16 @@ impl SyntaxKind {
 }
 
 /// A tree, and what was wrong with its text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Parse {
-    green: GreenNode,
+#[derive(Clone, Debug)]
+pub struct Parse<'a> {
+    text: &'a str,
+    /// The children of each node lie together, and the root is last.
+    elements: Vec<cursor::Element>,
     pub errors: Vec<Diagnostic>,
 }
 
 /// Parses a whole file.
-pub fn parse(text: &str) -> Parse {
+pub fn parse(text: &str) -> Parse<'_> {
     match check_size(text) {
         Ok(()) => parser::parse(text, chunks(text, 0).map(|chunk| chunk.range)),
         Err(error) => Parse { errors: vec![*error], ..parse_chunk("") },
@@ -100,7 +86,7 @@ pub fn parse(text: &str) -> Parse {
 }
 
 /// Parses the text of one [`Chunk`], as a file of its own.
-pub fn parse_chunk(text: &str) -> Parse {
+pub fn parse_chunk(text: &str) -> Parse<'_> {
     parser::parse(text, std::iter::once(TextRange::up_to(TextSize::of(text))))
 }
 
@@ -112,32 +98,10 @@ pub fn check_size(text: &str) -> Result<(), Box<Diagnostic>> {
     Err(Box::new(Diagnostic::new(Code::FileTooLarge, TextRange::default(), message)))
 }
 
-impl Parse {
-    pub fn syntax(&self) -> SyntaxNode {
-        SyntaxNode::new_root(self.green.clone())
-    }
-
+impl Parse<'_> {
     pub fn tree(&self) -> ast::SourceFile<'_> {
-        AstNode::cast(Node::root(&self.green)).expect("the root is a source file")
-    }
-
-    /// The tree as indented text, without its whitespace.
-    pub fn dump(&self) -> String {
-        let (mut out, mut indent) = (String::new(), 0);
-        for event in self.syntax().preorder_with_tokens() {
-            match event {
-                WalkEvent::Enter(NodeOrToken::Node(node)) => {
-                    _ = writeln!(out, "{:indent$}{:?} {:?}", "", node.kind(), node.text_range());
-                    indent += 2;
-                }
-                WalkEvent::Enter(NodeOrToken::Token(token)) if token.kind() != SyntaxKind::Whitespace => {
-                    _ = writeln!(out, "{:indent$}{:?} {:?}", "", token.kind(), token.text());
-                }
-                WalkEvent::Leave(NodeOrToken::Node(_)) => indent -= 2,
-                _ => {}
-            }
-        }
-        out
+        let root = self.elements.last().and_then(|element| AstNode::cast(Node { parse: self, element }));
+        root.expect("the root is a source file")
     }
 }
 

@@ -1,47 +1,50 @@
 //! The parser's machinery: the token stream, the tree under construction, errors, and the nesting limit.
-//!
-//! Comments and white space belong to the outermost node that they can, so no node but the root starts with them.
 
 mod expressions;
 mod habits;
 mod statements;
 
-use std::cell::RefCell;
-
-use rowan::{GreenNode, GreenToken, Language, NodeOrToken, TextRange, TextSize};
+use rowan::{TextRange, TextSize};
 
 use crate::SyntaxKind::{self, *};
-use crate::{Code, Diagnostic, Gk, MAX_DIAGNOSTICS_PER_ITEM, Parse, lexer};
+use crate::cursor::Element;
+use crate::{Code, Diagnostic, MAX_DIAGNOSTICS_PER_ITEM, Parse, lexer};
 
 /// How deep expressions, blocks and types may nest. It bounds the recursion of every walk over a tree.
 pub const MAX_NESTING: u32 = 256;
 
-const TOKEN_CACHE_SIZE: usize = 512;
-
-/// What one parse leaves for the next, to save allocations.
-#[derive(Default)]
-struct Buffers {
-    tokens: Vec<(SyntaxKind, TextRange)>,
-    /// The finished children of all the nodes that are still open.
-    children: Vec<NodeOrToken<GreenNode, GreenToken>>,
-    /// Recent tokens, by a hash of their text.
-    cache: Vec<Option<GreenToken>>,
+/// The tree under construction.
+struct Tree {
+    /// The children of the nodes that are finished.
+    elements: Vec<Element>,
+    /// The children so far of the nodes that are not.
+    open: Vec<Element>,
 }
 
-thread_local!(static BUFFERS: RefCell<Buffers> = RefCell::default());
+impl Tree {
+    #[inline]
+    fn finish(&mut self, mark: Mark, kind: SyntaxKind, range: TextRange) {
+        let start = self.elements.len() as u32;
+        match self.open[mark.0..] {
+            [only] => self.elements.push(only),
+            ref children => self.elements.extend_from_slice(children),
+        }
+        self.open.truncate(mark.0);
+        self.open.push(Element { kind, range, children: (start, self.elements.len() as u32) });
+    }
+}
 
-pub(crate) fn parse(text: &str, chunks: impl Iterator<Item = TextRange>) -> Parse {
-    let mut buffers = BUFFERS.take();
-    buffers.cache.resize(TOKEN_CACHE_SIZE, None);
+pub(crate) fn parse(text: &str, chunks: impl Iterator<Item = TextRange>) -> Parse<'_> {
+    let mut tree = Tree { elements: Vec::with_capacity(text.len() * 3 / 4), open: Vec::with_capacity(48) };
     let mut errors = Vec::new();
     for chunk in chunks {
-        let mut parser = Parser::new(&text[chunk], &mut buffers);
+        let mut parser = Parser::new(&text[..chunk.end().into()], chunk.start(), &mut tree);
         statements::chunk(&mut parser);
-        errors.extend(parser.end().iter().map(|error| error.locate(|&range| range + chunk.start())));
+        errors.append(&mut parser.end());
     }
-    let green = GreenNode::new(Gk::kind_to_raw(SourceFile), buffers.children.drain(..));
-    BUFFERS.set(buffers);
-    Parse { green, errors }
+    tree.finish(Mark(0), SourceFile, TextRange::up_to(TextSize::of(text)));
+    tree.elements.append(&mut tree.open);
+    Parse { text, elements: tree.elements, errors }
 }
 
 /// Where a node starts. It may be finished more than once, to wrap what was built in a further node.
@@ -50,12 +53,12 @@ struct Mark(usize);
 
 struct Parser<'a> {
     text: &'a str,
-    buffers: &'a mut Buffers,
-    /// The kind and index of the next token that is not trivia.
+    /// Without trivia, and ending in `Eof`.
+    tokens: Vec<(SyntaxKind, TextRange)>,
+    tree: &'a mut Tree,
+    /// The kind and index of the next token.
     current: SyntaxKind,
     position: usize,
-    /// How many tokens are in the tree.
-    emitted: usize,
     previous_end: TextSize,
     errors: Vec<Diagnostic>,
     /// Set from an error to the next statement. Errors in between would only follow from the first.
@@ -67,31 +70,29 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, buffers: &'a mut Buffers) -> Self {
-        buffers.tokens.clear();
-        buffers.tokens.extend(lexer::tokens(text));
-        buffers.tokens.push((Eof, TextRange::empty(TextSize::of(text))));
-        let mut parser = Parser {
+    fn new(text: &'a str, start: TextSize, tree: &'a mut Tree) -> Self {
+        let mut tokens = Vec::with_capacity((text.len() - usize::from(start)) / 2);
+        lexer::code_tokens(text, start).for_each(|token| tokens.push(token));
+        tokens.push((Eof, TextRange::empty(TextSize::of(text))));
+        Parser {
             text,
-            buffers,
-            current: Eof,
+            current: tokens[0].0,
+            tokens,
+            tree,
             position: 0,
-            emitted: 0,
-            previous_end: TextSize::default(),
+            previous_end: start,
             errors: Vec::new(),
             recovering: false,
             depth: 0,
             deepest: 0,
             gave_up: false,
-        };
-        parser.skip_trivia();
-        parser
+        }
     }
 
     fn end(mut self) -> Vec<Diagnostic> {
-        self.position = self.buffers.tokens.len() - 1;
-        self.emit_trivia();
-        if let [.., (BlockComment, range), _] = self.buffers.tokens[..]
+        if !self.gave_up
+            && let Some((BlockComment, range)) = lexer::tokens(&self.text[self.previous_end.into()..]).last()
+            && let range = range + self.previous_end
             && lexer::block_comment_end(&self.text[range][2..]).is_none()
         {
             // What else seemed to be missing at the end is inside the comment.
@@ -103,29 +104,24 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn skip_trivia(&mut self) {
-        while self.buffers.tokens[self.position].0.is_trivia() {
-            self.position += 1;
-        }
-        self.current = self.buffers.tokens[self.position].0;
-    }
-
-    #[inline]
     fn at(&self, kind: SyntaxKind) -> bool {
         self.current == kind
     }
 
-    /// The tokens from the current one on, without trivia.
-    fn upcoming(&self) -> impl Iterator<Item = (SyntaxKind, TextRange)> {
-        self.buffers.tokens[self.position..].iter().copied().filter(|token| !token.0.is_trivia())
+    /// The tokens from the current one on.
+    #[inline]
+    fn upcoming(&self) -> &[(SyntaxKind, TextRange)] {
+        &self.tokens[self.position..]
     }
 
+    #[inline]
     fn nth(&self, n: usize) -> SyntaxKind {
-        self.upcoming().nth(n).map_or(Eof, |token| token.0)
+        self.upcoming().get(n).map_or(Eof, |token| token.0)
     }
 
+    #[inline]
     fn range(&self) -> TextRange {
-        self.buffers.tokens[self.position].1
+        self.tokens[self.position].1
     }
 
     fn current_text(&self) -> &'a str {
@@ -138,40 +134,22 @@ impl<'a> Parser<'a> {
     }
 
     fn at_line_start(&self) -> bool {
-        self.text[TextRange::new(self.previous_end, self.range().start())].contains(['\n', '\r'])
-    }
-
-    fn emit(&mut self, kind: SyntaxKind) {
-        let (kind, text) = (Gk::kind_to_raw(kind), &self.text[self.buffers.tokens[self.emitted].1]);
-        let hash = text.bytes().fold(0usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-        let token = match &mut self.buffers.cache[hash % TOKEN_CACHE_SIZE] {
-            Some(token) if token.kind() == kind && token.text() == text => token,
-            slot => slot.insert(GreenToken::new(kind, text)),
-        };
-        self.buffers.children.push(token.clone().into());
-        self.emitted += 1;
+        let gap = &self.text.as_bytes()[self.previous_end.into()..self.range().start().into()];
+        gap.iter().any(|byte| matches!(byte, b'\n' | b'\r'))
     }
 
     #[inline]
-    fn emit_trivia(&mut self) {
-        while self.emitted < self.position {
-            self.emit(self.buffers.tokens[self.emitted].0);
-        }
-    }
-
     fn bump(&mut self) {
         self.bump_as(self.current);
     }
 
+    #[inline]
     fn bump_as(&mut self, kind: SyntaxKind) {
-        if self.at(Eof) {
-            return;
+        if let ([(_, range), (next, _), ..], false) = (&self.tokens[self.position..], self.at(Eof)) {
+            self.tree.open.push(Element { kind, range: *range, children: (0, 0) });
+            (self.previous_end, self.current) = (range.end(), *next);
+            self.position += 1;
         }
-        self.emit_trivia();
-        self.emit(kind);
-        self.previous_end = self.range().end();
-        self.position += 1;
-        self.skip_trivia();
     }
 
     #[inline]
@@ -193,9 +171,8 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    fn start(&mut self) -> Mark {
-        self.emit_trivia();
-        Mark(self.buffers.children.len())
+    fn start(&self) -> Mark {
+        Mark(self.tree.open.len())
     }
 
     /// Starts a node with the current token.
@@ -206,8 +183,8 @@ impl<'a> Parser<'a> {
     }
 
     fn finish(&mut self, mark: Mark, kind: SyntaxKind) {
-        let node = GreenNode::new(Gk::kind_to_raw(kind), self.buffers.children.drain(mark.0..));
-        self.buffers.children.push(node.into());
+        let start = self.tree.open.get(mark.0).map_or(self.previous_end, |first| first.range.start());
+        self.tree.finish(mark, kind, TextRange::new(start, self.previous_end));
     }
 
     /// Runs `parse` one level deeper.
@@ -277,7 +254,7 @@ impl<'a> Parser<'a> {
             }
             self.bump();
         }
-        if kind != Skipped || self.buffers.children.len() > mark.0 {
+        if kind != Skipped || self.tree.open.len() > mark.0 {
             self.finish(mark, kind);
         }
     }

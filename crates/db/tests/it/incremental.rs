@@ -63,7 +63,7 @@ fn random_edits_agree_with_a_fresh_database() {
     let words = SyntaxKind::ALL.iter().filter_map(|kind| kind.text());
     let others =
         ["/*", "*/", "//", "\n", "\nconst ", "\n#[", " fn ", "é", "1.5", "-1", " u8", " f64", " bool", "lane_id"];
-    let pieces: Vec<_> = words.chain(others).chain(gk_hir::builtins::ALL.iter().map(|builtin| builtin.name)).collect();
+    let pieces: Vec<_> = words.chain(others).chain(gk_hir::builtins::all().map(|builtin| builtin.name)).collect();
     let pool = ["bench/kernels", "test_data/traps", "test_data/lower", "test_data/diagnostics"].map(sources).concat();
     let mut random = fastrand::Rng::with_seed(1);
     let mut db = Database::default();

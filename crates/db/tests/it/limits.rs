@@ -72,6 +72,7 @@ fn inlining_is_limited() {
 #[test]
 fn files_and_arrays_are_limited() {
     assert_eq!(codes(&" ".repeat(MAX_FILE_SIZE), ""), [Code::FileTooLarge]);
+    assert_eq!(codes(&"fn f() {}".repeat(gk_db::MAX_ITEMS), ""), [Code::FileTooLarge]);
     assert_eq!(codes("", "let p = [0; 16384];"), []);
     for array in ["let p = [0; 16385];", "let p = [0; 1u64 << 40];", "shared s: [u64; u32::MAX];", "let p = [0; 0];"] {
         assert_eq!(codes("", array), [Code::BadArrayLength], "{array}");

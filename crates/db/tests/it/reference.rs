@@ -14,7 +14,7 @@ fn with_rows(page: &str, heading: &str, rows: impl Iterator<Item = String>) -> S
 #[test]
 fn the_reference_lists_every_builtin_and_code() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/language.md");
-    let builtins = builtins::ALL.iter().map(|builtin| {
+    let builtins = builtins::all().map(|builtin| {
         let types: Vec<_> = builtin.accepts.members().map(|scalar| scalar.name()).collect();
         let types = if builtin.accepts == gk_hir::Scalars::ALL { "any".to_owned() } else { types.join(" ") };
         format!("| `{}` | {types} | {} |", builtin.signature(), builtin.doc)

@@ -73,7 +73,10 @@ impl Checker<'_> {
         } else {
             let items = environment.items().filter(|item| item.0 != ItemKind::Kernel).map(|item| item.1);
             let earlier = locals().take_while(|&local| local < id).filter_map(|local| body.name_of(local));
-            error.with_suggestion(name, builtins::ALL.iter().map(|builtin| builtin.name).chain(earlier).chain(items))
+            error.with_suggestion(
+                name,
+                builtins::all().map(|builtin| -> &str { builtin.name }).chain(earlier).chain(items),
+            )
         })
     }
 }

@@ -64,7 +64,7 @@ impl Variables {
     pub(super) fn settled(&mut self, term: Term) -> Scalar {
         match self.resolve(term) {
             (Term::Known(scalar), _) => scalar,
-            (_, candidates) => candidates.iter().next().expect("a variable always has a candidate"),
+            (_, candidates) => candidates.preferred(),
         }
     }
 

@@ -5,7 +5,7 @@ use crate::SyntaxKind as K;
 
 ast_node!(SourceFile);
 impl<'a> SourceFile<'a> {
-    pub fn items(self) -> impl Iterator<Item = Item<'a>> { self.0.children() }
+    #[inline] pub fn items(self) -> impl Iterator<Item = Item<'a>> { self.0.children() }
 }
 
 ast_enum!(Item:
@@ -14,19 +14,19 @@ ast_enum!(Item:
 
 ast_node!(Const);
 impl<'a> Const<'a> {
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident]) }
-    pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
-    pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident)) }
+    #[inline] pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
+    #[inline] pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(Function);
 impl<'a> Function<'a> {
-    pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> { self.0.children() }
-    pub fn keyword(self) -> Option<Token<'a>> { self.0.token(&[K::FnKw, K::KernelKw]) }
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident]) }
-    pub fn param_list(self) -> Option<ParamList<'a>> { self.0.children().next() }
-    pub fn return_type(self) -> Option<ReturnType<'a>> { self.0.children().next() }
-    pub fn body(self) -> Option<Block<'a>> { self.0.children().next() }
+    #[inline] pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> { self.0.children() }
+    #[inline] pub fn keyword(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::FnKw | K::KernelKw)) }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident)) }
+    #[inline] pub fn param_list(self) -> Option<ParamList<'a>> { self.0.children().next() }
+    #[inline] pub fn return_type(self) -> Option<ReturnType<'a>> { self.0.children().next() }
+    #[inline] pub fn body(self) -> Option<Block<'a>> { self.0.children().next() }
 }
 
 ast_enum!(Type:
@@ -41,55 +41,55 @@ ast_enum!(Expr:
 
 ast_node!(Attribute);
 impl<'a> Attribute<'a> {
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident]) }
-    pub fn arg_list(self) -> Option<ArgList<'a>> { self.0.children().next() }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident)) }
+    #[inline] pub fn arg_list(self) -> Option<ArgList<'a>> { self.0.children().next() }
 }
 
 ast_node!(ParamList);
 impl<'a> ParamList<'a> {
-    pub fn params(self) -> impl Iterator<Item = Param<'a>> { self.0.children() }
+    #[inline] pub fn params(self) -> impl Iterator<Item = Param<'a>> { self.0.children() }
 }
 
 ast_node!(ReturnType);
 impl<'a> ReturnType<'a> {
-    pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
+    #[inline] pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
 }
 
 ast_node!(Block);
 impl<'a> Block<'a> {
-    pub fn label(self) -> Option<Label<'a>> { self.0.children().next() }
-    pub fn statements(self) -> impl Iterator<Item = Stmt<'a>> { self.0.children() }
-    pub fn tail(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn label(self) -> Option<Label<'a>> { self.0.children().next() }
+    #[inline] pub fn statements(self) -> impl Iterator<Item = Stmt<'a>> { self.0.children() }
+    #[inline] pub fn tail(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(ArgList);
 impl<'a> ArgList<'a> {
-    pub fn args(self) -> impl Iterator<Item = Expr<'a>> { self.0.children() }
+    #[inline] pub fn args(self) -> impl Iterator<Item = Expr<'a>> { self.0.children() }
 }
 
 ast_node!(Param);
 impl<'a> Param<'a> {
-    pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(&[K::MutKw]) }
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident, K::Underscore]) }
-    pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
+    #[inline] pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::MutKw)) }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident | K::Underscore)) }
+    #[inline] pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
 }
 
 ast_node!(NamedType);
 impl<'a> NamedType<'a> {
-    pub fn uniform_token(self) -> Option<Token<'a>> { self.0.token(&[K::UniformKw]) }
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident]) }
+    #[inline] pub fn uniform_token(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::UniformKw)) }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident)) }
 }
 
 ast_node!(BufferType);
 impl<'a> BufferType<'a> {
-    pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(&[K::MutKw]) }
-    pub fn element(self) -> Option<Type<'a>> { self.0.children().next() }
+    #[inline] pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::MutKw)) }
+    #[inline] pub fn element(self) -> Option<Type<'a>> { self.0.children().next() }
 }
 
 ast_node!(ArrayType);
 impl<'a> ArrayType<'a> {
-    pub fn element(self) -> Option<Type<'a>> { self.0.children().next() }
-    pub fn length(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn element(self) -> Option<Type<'a>> { self.0.children().next() }
+    #[inline] pub fn length(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_enum!(Stmt:
@@ -98,175 +98,175 @@ ast_enum!(Stmt:
 
 ast_node!(LetStmt);
 impl<'a> LetStmt<'a> {
-    pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(&[K::MutKw]) }
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident, K::Underscore]) }
-    pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
-    pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::MutKw)) }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident | K::Underscore)) }
+    #[inline] pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
+    #[inline] pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(SharedStmt);
 impl<'a> SharedStmt<'a> {
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident]) }
-    pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident)) }
+    #[inline] pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
 }
 
 ast_node!(ExprStmt);
 impl<'a> ExprStmt<'a> {
-    pub fn expr(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn semicolon(self) -> Option<Token<'a>> { self.0.token(&[K::Semicolon]) }
+    #[inline] pub fn expr(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn semicolon(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Semicolon)) }
 }
 
 ast_node!(Literal);
 impl<'a> Literal<'a> {
-    pub fn token(self) -> Option<Token<'a>> { self.0.token(&[K::Number, K::TrueKw, K::FalseKw]) }
+    #[inline] pub fn token(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Number | K::TrueKw | K::FalseKw)) }
 }
 
 ast_node!(NameExpr);
 impl<'a> NameExpr<'a> {
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident]) }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident)) }
 }
 
 ast_node!(PathExpr);
 impl<'a> PathExpr<'a> {
-    pub fn qualifier(self) -> Option<NameExpr<'a>> { self.0.children().next() }
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident]) }
+    #[inline] pub fn qualifier(self) -> Option<NameExpr<'a>> { self.0.children().next() }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident)) }
 }
 
 ast_node!(ParenExpr);
 impl<'a> ParenExpr<'a> {
-    pub fn expr(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn expr(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(ArrayExpr);
 impl<'a> ArrayExpr<'a> {
-    pub fn elements(self) -> impl Iterator<Item = Expr<'a>> { self.0.children() }
+    #[inline] pub fn elements(self) -> impl Iterator<Item = Expr<'a>> { self.0.children() }
 }
 
 ast_node!(RepeatExpr);
 impl<'a> RepeatExpr<'a> {
-    pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn length(self) -> Option<Expr<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
+    #[inline] pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn length(self) -> Option<Expr<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
 }
 
 ast_node!(FieldExpr);
 impl<'a> FieldExpr<'a> {
-    pub fn base(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident]) }
+    #[inline] pub fn base(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident)) }
 }
 
 ast_node!(IndexExpr);
 impl<'a> IndexExpr<'a> {
-    pub fn base(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn index(self) -> Option<Expr<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
+    #[inline] pub fn base(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn index(self) -> Option<Expr<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
 }
 
 ast_node!(CallExpr);
 impl<'a> CallExpr<'a> {
-    pub fn callee(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn arg_list(self) -> Option<ArgList<'a>> { self.0.children().next() }
+    #[inline] pub fn callee(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn arg_list(self) -> Option<ArgList<'a>> { self.0.children().next() }
 }
 
 ast_node!(PrefixExpr);
 impl<'a> PrefixExpr<'a> {
-    pub fn operator(self) -> Option<Token<'a>> { self.0.token(&[K::Minus, K::Bang]) }
-    pub fn operand(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn operator(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Minus | K::Bang)) }
+    #[inline] pub fn operand(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(RefExpr);
 impl<'a> RefExpr<'a> {
-    pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(&[K::MutKw]) }
-    pub fn operand(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::MutKw)) }
+    #[inline] pub fn operand(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(CastExpr);
 impl<'a> CastExpr<'a> {
-    pub fn operand(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
+    #[inline] pub fn operand(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn ty(self) -> Option<Type<'a>> { self.0.children().next() }
 }
 
 ast_node!(BinaryExpr);
 impl<'a> BinaryExpr<'a> {
-    pub fn operands(self) -> impl Iterator<Item = Expr<'a>> { self.0.children() }
+    #[inline] pub fn operands(self) -> impl Iterator<Item = Expr<'a>> { self.0.children() }
 }
 
 ast_node!(AssignExpr);
 impl<'a> AssignExpr<'a> {
-    pub fn place(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn operator(self) -> Option<Token<'a>> { self.0.token(&[K::Eq, K::PlusEq, K::MinusEq, K::StarEq, K::SlashEq, K::PercentEq, K::AmpEq, K::PipeEq, K::CaretEq, K::LtLtEq, K::GtGtEq]) }
-    pub fn value(self) -> Option<Expr<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
+    #[inline] pub fn place(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn operator(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Eq | K::PlusEq | K::MinusEq | K::StarEq | K::SlashEq | K::PercentEq | K::AmpEq | K::PipeEq | K::CaretEq | K::LtLtEq | K::GtGtEq)) }
+    #[inline] pub fn value(self) -> Option<Expr<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
 }
 
 ast_node!(IfExpr);
 impl<'a> IfExpr<'a> {
-    pub fn branches(self) -> impl Iterator<Item = IfBranch<'a>> { self.0.children() }
-    pub fn otherwise(self) -> Option<Block<'a>> { self.0.children().next() }
+    #[inline] pub fn branches(self) -> impl Iterator<Item = IfBranch<'a>> { self.0.children() }
+    #[inline] pub fn otherwise(self) -> Option<Block<'a>> { self.0.children().next() }
 }
 
 ast_node!(MatchExpr);
 impl<'a> MatchExpr<'a> {
-    pub fn scrutinee(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn arms(self) -> impl Iterator<Item = MatchArm<'a>> { self.0.children() }
+    #[inline] pub fn scrutinee(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn arms(self) -> impl Iterator<Item = MatchArm<'a>> { self.0.children() }
 }
 
 ast_node!(LoopExpr);
 impl<'a> LoopExpr<'a> {
-    pub fn label(self) -> Option<Label<'a>> { self.0.children().next() }
-    pub fn body(self) -> Option<Block<'a>> { self.0.children().next() }
+    #[inline] pub fn label(self) -> Option<Label<'a>> { self.0.children().next() }
+    #[inline] pub fn body(self) -> Option<Block<'a>> { self.0.children().next() }
 }
 
 ast_node!(WhileExpr);
 impl<'a> WhileExpr<'a> {
-    pub fn label(self) -> Option<Label<'a>> { self.0.children().next() }
-    pub fn condition(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn body(self) -> Option<Block<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
+    #[inline] pub fn label(self) -> Option<Label<'a>> { self.0.children().next() }
+    #[inline] pub fn condition(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn body(self) -> Option<Block<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
 }
 
 ast_node!(ForExpr);
 impl<'a> ForExpr<'a> {
-    pub fn label(self) -> Option<Label<'a>> { self.0.children().next() }
-    pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(&[K::MutKw]) }
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::Ident, K::Underscore]) }
-    pub fn start(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn operator(self) -> Option<Token<'a>> { self.0.token(&[K::DotDot, K::DotDotEq]) }
-    pub fn end(self) -> Option<Expr<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
-    pub fn step(self) -> Option<Step<'a>> { self.0.children().next() }
-    pub fn body(self) -> Option<Block<'a>> { AstNode::cast(self.0.children::<Expr>().nth(2)?.node()) }
+    #[inline] pub fn label(self) -> Option<Label<'a>> { self.0.children().next() }
+    #[inline] pub fn mut_token(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::MutKw)) }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::Ident | K::Underscore)) }
+    #[inline] pub fn start(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn operator(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::DotDot | K::DotDotEq)) }
+    #[inline] pub fn end(self) -> Option<Expr<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
+    #[inline] pub fn step(self) -> Option<Step<'a>> { self.0.children().next() }
+    #[inline] pub fn body(self) -> Option<Block<'a>> { AstNode::cast(self.0.children::<Expr>().nth(2)?.node()) }
 }
 
 ast_node!(BreakExpr);
 impl<'a> BreakExpr<'a> {
-    pub fn label(self) -> Option<Token<'a>> { self.0.token(&[K::LabelName]) }
-    pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn label(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::LabelName)) }
+    #[inline] pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(ContinueExpr);
 impl<'a> ContinueExpr<'a> {
-    pub fn label(self) -> Option<Token<'a>> { self.0.token(&[K::LabelName]) }
+    #[inline] pub fn label(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::LabelName)) }
 }
 
 ast_node!(ReturnExpr);
 impl<'a> ReturnExpr<'a> {
-    pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn value(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(ErrorExpr);
 
 ast_node!(Label);
 impl<'a> Label<'a> {
-    pub fn name(self) -> Option<Token<'a>> { self.0.token(&[K::LabelName]) }
+    #[inline] pub fn name(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::LabelName)) }
 }
 
 ast_node!(IfBranch);
 impl<'a> IfBranch<'a> {
-    pub fn condition(self) -> Option<Expr<'a>> { self.0.children().next() }
-    pub fn body(self) -> Option<Block<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
+    #[inline] pub fn condition(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn body(self) -> Option<Block<'a>> { AstNode::cast(self.0.children::<Expr>().nth(1)?.node()) }
 }
 
 ast_node!(MatchArm);
 impl<'a> MatchArm<'a> {
-    pub fn patterns(self) -> impl Iterator<Item = Pattern<'a>> { self.0.children() }
-    pub fn guard(self) -> Option<Guard<'a>> { self.0.children().next() }
-    pub fn body(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn patterns(self) -> impl Iterator<Item = Pattern<'a>> { self.0.children() }
+    #[inline] pub fn guard(self) -> Option<Guard<'a>> { self.0.children().next() }
+    #[inline] pub fn body(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_enum!(Pattern:
@@ -275,24 +275,24 @@ ast_enum!(Pattern:
 
 ast_node!(Guard);
 impl<'a> Guard<'a> {
-    pub fn condition(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn condition(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(WildcardPattern);
 
 ast_node!(ValuePattern);
 impl<'a> ValuePattern<'a> {
-    pub fn expr(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn expr(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(RangePattern);
 impl<'a> RangePattern<'a> {
-    pub fn start(self) -> Option<ValuePattern<'a>> { self.0.children().next() }
-    pub fn operator(self) -> Option<Token<'a>> { self.0.token(&[K::DotDot, K::DotDotEq]) }
-    pub fn end(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn start(self) -> Option<ValuePattern<'a>> { self.0.children().next() }
+    #[inline] pub fn operator(self) -> Option<Token<'a>> { self.0.token(|it| matches!(it, K::DotDot | K::DotDotEq)) }
+    #[inline] pub fn end(self) -> Option<Expr<'a>> { self.0.children().next() }
 }
 
 ast_node!(Step);
 impl<'a> Step<'a> {
-    pub fn expr(self) -> Option<Expr<'a>> { self.0.children().next() }
+    #[inline] pub fn expr(self) -> Option<Expr<'a>> { self.0.children().next() }
 }

@@ -220,7 +220,7 @@ fn head(p: &mut Parser<'_>) {
 #[cold]
 fn block_is_operand(p: &Parser<'_>) -> bool {
     let mut depth = 0;
-    let mut after = p.upcoming().map(|token| token.0).skip_while(|&kind| {
+    let mut after = p.upcoming().iter().map(|token| token.0).skip_while(|&kind| {
         let is_inside = depth > 0 || kind == LBrace;
         depth += i32::from(kind == LBrace) - i32::from(kind == RBrace);
         is_inside && depth > 0

@@ -54,7 +54,7 @@ pub(super) fn report_item(p: &mut Parser<'_>) -> bool {
 
 /// Whether the next token is the same as the current one, and touches it.
 fn is_doubled(p: &Parser<'_>) -> bool {
-    p.buffers.tokens[p.position + 1].0 == p.current
+    matches!(p.upcoming(), [(kind, range), (next, after), ..] if kind == next && range.end() == after.start())
 }
 
 /// Takes the operator of `i++` or `i--`.
@@ -85,12 +85,9 @@ pub(super) fn prefix_decrement(p: &mut Parser<'_>) {
 /// Reports `(float)x`.
 #[inline]
 pub(super) fn cast(p: &mut Parser<'_>) -> bool {
-    let mut next = p.upcoming().skip(1);
-    let Some((Ident, name)) = next.next() else { return false };
-    let found = matches!(next.next(), Some((RParen, _)))
-        && matches!(next.next(), Some((Ident | Number, range)) if Some(&p.text[range]) != StepKw.text())
+    let [_, (Ident, name), (RParen, _), (Ident | Number, operand), ..] = *p.upcoming() else { return false };
+    let found = Some(&p.text[operand]) != StepKw.text()
         && matches!(&p.text[name], "int" | "uint" | "unsigned" | "long" | "float" | "double" | "f32" | "u32" | "i32");
-    drop(next);
     if found {
         report(p, "this is not how gk converts a value", "write `x as f32`");
     }
@@ -116,7 +113,7 @@ fn skip_to_last_name(p: &mut Parser<'_>) {
 /// Takes the start of `int i = 0;` or `var i = 0;`, up to and with the name.
 #[inline]
 pub(super) fn declaration(p: &mut Parser<'_>) -> bool {
-    let Some((Ident, second)) = p.upcoming().nth(1) else { return false };
+    let [_, (Ident, second), ..] = *p.upcoming() else { return false };
     if p.text[usize::from(p.range().end())..usize::from(second.start())].contains('\n') {
         return false;
     }
