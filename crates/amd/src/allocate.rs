@@ -12,7 +12,7 @@ mod liveness;
 mod rewrite;
 
 use gk_assemble::{Line, Program};
-use gk_isa::Reg;
+use gk_isa::{Reg, Target};
 
 use self::assign::Assigner;
 use self::flow::Flow;
@@ -90,8 +90,31 @@ impl Allocated {
 }
 
 pub(crate) fn allocate(mir: &Mir, interface: &Interface, verify: bool) -> Allocated {
-    let (target, flow) = (mir.target, Flow::new(mir));
-    let bundles = coalesce::coalesce(mir, liveness::analyze(mir, &flow));
+    let (target, flow, threads) = (mir.target, Flow::new(mir), interface.group_size.iter().product());
+    let assignment = assign_homes(mir, &flow, target.vgprs_for_group(threads));
+    if verify && let Err(fault) = check::check(mir, &flow, &assignment) {
+        panic!("wrong register allocation: {fault}\n{mir}");
+    }
+    let rewrite::Rewritten { lines, labels, slots_in_memory } =
+        rewrite::rewrite(mir, &assignment, interface.scratch_bytes);
+    let occupancy = |vectors| target.occupancy(vectors, 0, interface.shared_bytes, threads);
+    Allocated {
+        far_branch_pair: (lines.len() >= Program::MAY_JUMP_FAR).then_some(spare_pair(target)),
+        lines,
+        labels,
+        scratch_bytes: u64::from(interface.scratch_bytes) + 4 * u64::from(slots_in_memory),
+        shortage: Shortage { slots_in_memory, waves: occupancy(0) - occupancy(assignment.lane_registers.end) },
+    }
+}
+
+/// The last two scalar registers are left for far branches and far spill slots: few kernels need them, but few would
+/// miss them.
+fn spare_pair(target: Target) -> Reg {
+    Reg::sgpr(target.sgprs() - 2, 2)
+}
+
+fn assign_homes(mir: &Mir, flow: &Flow, vectors: u32) -> Assignment {
+    let bundles = coalesce::coalesce(mir, liveness::analyze(mir, flow));
     let none = BankLayout::default();
     let mut assignment = Assignment { homes: mir.unit_map(None), scalar: none, vector: none, lane_registers: 0..0 };
     let fit = |bank, available: u32, temporaries: u32, assignment: &mut Assignment| {
@@ -100,32 +123,16 @@ pub(crate) fn allocate(mir: &Mir, interface: &Interface, verify: bool) -> Alloca
             return BankLayout { limit: used, slots: 0 };
         }
         let limit = (available - temporaries) / 4 * 4;
-        BankLayout { limit, slots: assigner.fit_or_spill(&flow, limit, assignment) }
+        BankLayout { limit, slots: assigner.fit_or_spill(flow, limit, assignment) }
     };
 
-    // The last pair is left for far branches and far spill slots: few kernels need it, but few would miss it.
-    let spare = Reg::sgpr(target.sgprs() - 2, 2);
-    assignment.scalar = fit(Bank::Scalar, spare.index(), SCALAR_TEMPORARIES, &mut assignment);
-    let lane_registers = assignment.scalar.slots.div_ceil(target.lanes()).min(MAX_LANE_REGISTERS);
-    let threads = interface.group_size.iter().product();
-    let vectors = target.vgprs_for_group(threads);
+    assignment.scalar = fit(Bank::Scalar, spare_pair(mir.target).index(), SCALAR_TEMPORARIES, &mut assignment);
+    let lane_registers = assignment.scalar.slots.div_ceil(mir.target.lanes()).min(MAX_LANE_REGISTERS);
     assignment.vector = fit(Bank::Vector, vectors - lane_registers, VECTOR_TEMPORARIES, &mut assignment);
     let first_free = assignment.vector.limit + if assignment.vector.slots > 0 { VECTOR_TEMPORARIES } else { 0 };
     assignment.lane_registers = first_free..first_free + lane_registers;
     for unit in mir.units() {
         assignment.homes[unit] = assignment.homes[bundles.leader(unit)];
     }
-    if verify && let Err(fault) = check::check(mir, &flow, &assignment) {
-        panic!("wrong register allocation: {fault}\n{mir}");
-    }
-    let rewrite::Rewritten { lines, labels, slots_in_memory } =
-        rewrite::rewrite(mir, &assignment, interface.scratch_bytes, spare);
-    let occupancy = |vectors| target.occupancy(vectors, 0, interface.shared_bytes, threads);
-    Allocated {
-        far_branch_pair: (lines.len() >= Program::MAY_JUMP_FAR).then_some(spare),
-        lines,
-        labels,
-        scratch_bytes: u64::from(interface.scratch_bytes) + 4 * u64::from(slots_in_memory),
-        shortage: Shortage { slots_in_memory, waves: occupancy(0) - occupancy(assignment.lane_registers.end) },
-    }
+    assignment
 }

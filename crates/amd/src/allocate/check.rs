@@ -139,3 +139,54 @@ impl Checker<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gk_isa::Target;
+    use gk_ssa::{Cfg, Function, Strategy};
+
+    use super::*;
+    use crate::select::{Analyses, select};
+
+    /// `%x` and the limit are live all through the loop, and the counter around it.
+    const LOOP: &str = "kernel k(@out: &mut [u32], %limit: u32) group_size(64) {
+        entry:
+            %x = local_id.x
+            jump head(0, %x)
+        head(%i: i32, %sum: i32):
+            %square = mul %sum, %sum
+            %next_sum = xor %square, %x
+            %next = add %i, 1
+            %more = ult %next, %limit
+            branch %more, head(%next, %next_sum), done
+        done:
+            store @out[%x], %next_sum
+            return
+        }";
+
+    #[test]
+    fn sharing_a_register_with_a_live_value_is_caught() {
+        let (function, target) = (LOOP.parse::<Function>().unwrap(), Target::new("gfx1100", None).unwrap());
+        let (cfg, uniformity) = (Cfg::new(&function), gk_divergence::analyze(&function, 32));
+        let analyses = Analyses { function: &function, cfg: &cfg, uniformity: &uniformity };
+        let (mir, _) = select(&analyses, target, Strategy::Auto, false).unwrap();
+        let flow = Flow::new(&mir);
+        let assign = || super::super::assign_homes(&mir, &flow, 256);
+        assert_eq!(check(&mir, &flow, &assign()), Ok(()));
+
+        let written_in_loop = |opcode| {
+            let insts = mir.blocks[1].insts.iter().filter_map(Instruction::machine);
+            insts.into_iter().find(|inst| inst.opcode == opcode).unwrap().defs[0].register().unwrap()
+        };
+        let limit = mir.blocks[1].insts.iter().filter_map(Instruction::machine).find(|inst| inst.defs[0].is_none());
+        let (x, limit) = (mir.inputs[1].register, limit.unwrap().srcs[1].register().unwrap());
+        for (intruder, victim) in
+            [(written_in_loop(gk_isa::Opcode::VMulLoU32), x), (written_in_loop(gk_isa::Opcode::SAddI32), limit)]
+        {
+            let mut assignment = assign();
+            assignment.homes[intruder.first] = assignment.homes[victim.first];
+            let fault = check(&mir, &flow, &assignment).unwrap_err();
+            assert!(fault.contains(&format!("reads {victim} after")), "{fault}");
+        }
+    }
+}

@@ -5,7 +5,7 @@ use gk_isa::{Action, Inst, Opcode, Operand, Reg, Target, Type};
 use smallvec::SmallVec;
 
 use super::coalesce::alignment;
-use super::{Assignment, Home, SCALAR_TEMPORARIES};
+use super::{Assignment, Home, SCALAR_TEMPORARIES, spare_pair};
 use crate::emit::MaskOp;
 use crate::mir::{Bank, Instruction, Kind, Mir, OperandExt, Role, Virtual, physical};
 use crate::scratch::{self, Place};
@@ -25,7 +25,7 @@ struct Rewriter<'a> {
     slots_in_lanes: u32,
     /// Where the vector slots start, in words. The scalar ones that are in memory follow them.
     first_word: u32,
-    spare: Reg,
+
     /// The temporaries that stand in for the current instruction's spilled registers.
     stand_ins: SmallVec<[(Virtual, Reg); 4]>,
 }
@@ -36,8 +36,7 @@ enum Direction {
     Spill,
 }
 
-/// `spare` is a pair of scalar registers that holds nothing.
-pub(super) fn rewrite(mir: &Mir, assignment: &Assignment, array_bytes: u32, spare: Reg) -> Rewritten {
+pub(super) fn rewrite(mir: &Mir, assignment: &Assignment, array_bytes: u32) -> Rewritten {
     let (target, lane_slots) = (mir.target, assignment.lane_registers.len() as u32 * mir.target.lanes());
     let mut rewriter = Rewriter {
         assignment,
@@ -46,7 +45,6 @@ pub(super) fn rewrite(mir: &Mir, assignment: &Assignment, array_bytes: u32, spar
         origin: 0,
         slots_in_lanes: if assignment.scalar.slots <= lane_slots { lane_slots } else { lane_slots - target.lanes() },
         first_word: array_bytes / 4,
-        spare,
         stand_ins: SmallVec::new(),
     };
     let mut labels = vec![0; mir.label_count()];
@@ -162,7 +160,7 @@ impl Rewriter<'_> {
         let offset = bytes & scratch::max_offset(self.target);
         let mut wave = Operand::None;
         if offset != bytes {
-            wave = self.spare.part(0, 1).into();
+            wave = spare_pair(self.target).part(0, 1).into();
             let far = scratch::wave_offset(self.target, bytes - offset);
             self.push(Inst::new(Opcode::SMovB32, &[wave], &[Operand::Const(far.into())]));
         }

@@ -10,5 +10,6 @@ mod lsp;
 #[cfg(unix)]
 mod manual;
 mod messages;
+mod pressure;
 mod run;
 mod sandbox;
