@@ -151,7 +151,9 @@ impl Generator {
             emit!(self, "for {} in 0..{} {{", self.fresh("i"), self.index(trips + 1, spread));
         }
         guard.iter().for_each(|guard| emit!(self, "if {guard} {{"));
+        let variables = self.body.variables.len();
         self.update(&target, &record);
+        self.body.variables.truncate(variables);
         (0..guard.iter().len() + trips.iter().len()).for_each(|_| self.line("}"));
         Some(())
     }
