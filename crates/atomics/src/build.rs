@@ -124,7 +124,11 @@ impl Build for Builder<'_> {
     fn negated(&mut self, value: Value) -> Value {
         let ty = self.function[value].ty;
         if ty.is_float() {
-            return self.unary(UnaryOp::FNeg, ty, value);
+            // A constant stays one, which may save the guard against denormals.
+            return match self.function.as_constant(value) {
+                Some(bits) => self.constant(ty, gk_ssa::eval::unary(UnaryOp::FNeg, ty, ty, bits)),
+                None => self.unary(UnaryOp::FNeg, ty, value),
+            };
         }
         let zero = self.constant(ty, 0);
         self.binary(BinaryOp::Sub, zero, value)

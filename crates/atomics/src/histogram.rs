@@ -9,7 +9,7 @@ use gk_ssa::{
 use crate::build::{Build, edit_each, mark};
 use crate::context::{add_memory, shared_bytes};
 use crate::facts::{Facts, Place, Site};
-use crate::key::Key;
+use crate::key::{Fit, Key};
 use crate::meeting::Meeting;
 use crate::overlap::Index;
 use crate::reach::Reach;
@@ -18,6 +18,8 @@ use crate::{Context, Mode};
 
 /// Outside a loop, a group must run the atomic this many times for each bin.
 const LEAST_HITS_PER_BIN: u32 = 4;
+/// A key of unknown range gets a bin for each thread of the group, but no fewer than this.
+const LEAST_GUESSED_BINS: u32 = 256;
 /// Up to this many passes of a group over the bins are written out.
 const MOST_UNROLLED: u32 = 4;
 /// How many of the latest histograms an atomic may join.
@@ -61,7 +63,7 @@ fn plan(function: &Function, facts: &Facts, context: &mut Context<'_>) -> Vec<Pl
     plans.retain_mut(|plan| {
         let verdict = reserve(function, facts, context, plan);
         for (site, key) in &plan.members {
-            let done = Note::Histogram { bins: plan.bins(), is_guess: key.is_guess };
+            let done = Note::Histogram { bins: plan.bins(), is_guess: key.fit != Fit::Always };
             context.note(site.atomic, verdict.map_or_else(|reason| Note::Refused(Step::Histogram, reason), |()| done));
         }
         verdict.is_ok()
@@ -87,7 +89,7 @@ fn include(
 ) -> Result<(), Reason> {
     let meeting = Meeting::after(function, facts, site, Index::Varying)?;
     let most = u64::from(context.machine.occupancy.shared_bytes_per_group / function[site.memory].element.size());
-    let limits = (most, context.threads().max(context.machine.wave_size).into());
+    let limits = (most, context.threads().max(LEAST_GUESSED_BINS).into());
     let key =
         Key::find(function, facts, site, &meeting.has(function, facts, site), limits).ok_or(Reason::NoSmallRange)?;
     // Starting at zero saves a subtraction each time.
@@ -112,7 +114,7 @@ fn include(
 fn reserve(function: &Function, facts: &Facts, context: &mut Context<'_>, plan: &mut Plan) -> Result<(), Reason> {
     let bins = plan.bins();
     let hits = plan.members.iter().map(|(site, key)| match (site.reach, site.level) {
-        (Reach::Many, Level::Divergent) if key.is_guess => u32::MAX,
+        (Reach::Many, Level::Divergent) if key.fit == Fit::Likely => u32::MAX,
         _ if facts.cfg.innermost_loop(site.block).is_some() => u32::MAX,
         (Reach::Many, Level::Divergent) => context.threads(),
         _ => context.waves(),
@@ -179,8 +181,14 @@ fn count(b: &mut Builder<'_>, context: &mut Context<'_>, (plan, array): Histogra
     let value = key.build(b);
     let bin = b.binary_constant(BinaryOp::Sub, value, plan.range.min);
     let count = |b: &mut Builder<'_>| b.atomic(site.op, array, Ordering::Relaxed, &[bin, operand]);
-    if key.is_guess {
-        let has_bin = b.compare_constant(Comparison::ULt, bin, plan.bins().into());
+    let test = match key.fit {
+        Fit::Always => None,
+        Fit::Likely => Some((Comparison::ULt, bin)),
+        Fit::Below(limit) => Some((Comparison::ULe, limit)),
+        Fit::UpTo(limit) => Some((Comparison::ULt, limit)),
+    };
+    if let Some((comparison, tested)) = test {
+        let has_bin = b.compare_constant(comparison, tested, plan.bins().into());
         b.either(has_bin, count, |b| b.atomic(site.op, site.memory, Ordering::Relaxed, &[site.index, operand]));
         return context.close(site.atomic);
     }

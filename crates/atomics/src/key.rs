@@ -1,10 +1,11 @@
 //! Finds the small number in an index that picks a bin: `k` in `bins[base + 2 * k]`.
 
 use gk_divergence::Level;
-use gk_ssa::{BinaryOp, Builder, Function, Op, Range, Value};
+use gk_ssa::{BinaryOp, Builder, Comparison, Function, Op, Range, Value};
 use smallvec::{SmallVec, smallvec};
 
 use crate::facts::{Facts, Site};
+use crate::guards::guards;
 use crate::recipe::{Operand, Recipe, Writer};
 
 /// How far the search goes down into an index.
@@ -15,19 +16,28 @@ const COUNTER_STEP: u64 = 2;
 
 type Terms = SmallVec<[Value; 2]>;
 
+/// Whether a key is sure to be in its range. One that is not goes straight to the buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fit {
+    Always,
+    /// It counts the iterations of a loop, which are likely to be few.
+    Likely,
+    /// It is below this value, which is the same for the whole group.
+    Below(Value),
+    UpTo(Value),
+}
+
 pub(crate) struct Key {
     /// The key is their sum.
     pub(crate) terms: Terms,
     pub(crate) range: Range,
-    /// Whether the range is only where the key is likely to be.
-    pub(crate) is_guess: bool,
+    pub(crate) fit: Fit,
     /// Computes the index from the key, the same in every thread of the group.
     pub(crate) index: Recipe,
 }
 
 impl Key {
-    /// The key with the fewest values. If even that has more than `most`, a count of iterations is guessed to stay below
-    /// `guess`.
+    /// The key with the fewest values. If even that has more than `most`, a key that may fit in `guess` bins.
     pub(crate) fn find(
         function: &Function,
         facts: &Facts,
@@ -47,10 +57,11 @@ impl Key {
         // Of equals the deepest is taken, since then the least is computed each time.
         let parts = whole.chain(search.split_sum(*path.last()?)).rev();
         let mut part = parts.min_by_key(|part| part.range.max - part.range.min)?;
-        let is_guess = part.range.max - part.range.min >= most;
-        if is_guess {
-            let is_counter = |&&value: &&Value| search.is_counter(value, &mut Terms::new());
-            let &node = path.iter().find(is_counter).filter(|_| site.level == Level::Divergent)?;
+        let mut fit = Fit::Always;
+        if part.range.max - part.range.min >= most {
+            let guesses = path.iter().filter(|_| site.level == Level::Divergent);
+            let node;
+            (node, fit) = guesses.filter_map(|&value| Some((value, search.guess(value)?))).next()?;
             part =
                 Part { node, varying: smallvec![node], fixed: Terms::new(), range: Range { min: 0, max: guess - 1 } };
         }
@@ -59,7 +70,7 @@ impl Key {
         let mut writer = Writer::new(function, facts, &is_given_off_path);
         let node = part.fixed.iter().try_fold(Operand::Input(0), |sum, &term| writer.add(sum, term))?;
         writer.define(part.node, node);
-        Some(Key { terms: part.varying, range: part.range, is_guess, index: writer.finish(site.index)? })
+        Some(Key { terms: part.varying, range: part.range, fit, index: writer.finish(site.index)? })
     }
 
     pub(crate) fn build(&self, b: &mut Builder<'_>) -> Value {
@@ -133,6 +144,45 @@ impl Search<'_> {
             }
         }
         (part.varying.len() > 1).then_some(part)
+    }
+
+    fn guess(&self, value: Value) -> Option<Fit> {
+        let is_in_loop = self.facts.cfg.innermost_loop(self.site.block).is_some();
+        let limit = is_in_loop.then(|| self.limit_by_operator(value).or_else(|| self.limit_by_condition(value)));
+        limit.flatten().or_else(|| self.is_counter(value, &mut Terms::new()).then_some(Fit::Likely))
+    }
+
+    /// `x % bins`, `x & mask` or `min(x, last)`.
+    fn limit_by_operator(&self, value: Value) -> Option<Fit> {
+        let (Op::Binary(op), &[left, right]) = (self.function[value].op, self.function[value].args.as_slice()) else {
+            return None;
+        };
+        let (other, limit) = if op.is_commutative() && self.is_fixed(left) { (right, left) } else { (left, right) };
+        let fit = match op {
+            BinaryOp::URem => Fit::Below(limit),
+            BinaryOp::And | BinaryOp::UMin => Fit::UpTo(limit),
+            BinaryOp::SMin if self.range(other).is_non_negative(self.function[value].ty) => Fit::UpTo(limit),
+            _ => return None,
+        };
+        self.is_fixed(limit).then_some(fit)
+    }
+
+    /// `if x < bins { .. }`.
+    fn limit_by_condition(&self, value: Value) -> Option<Fit> {
+        let Search { function, facts, site, .. } = *self;
+        let is_natural = self.range(value).is_non_negative(function[value].ty);
+        let mut known =
+            guards(function, &facts.cfg, site.block).filter_map(|guard| guard.comparisons(function)).flatten();
+        known.find_map(|(comparison, left, limit)| {
+            let fit = match comparison {
+                Comparison::ULt => Fit::Below(limit),
+                Comparison::ULe => Fit::UpTo(limit),
+                Comparison::SLt if is_natural => Fit::Below(limit),
+                Comparison::SLe if is_natural => Fit::UpTo(limit),
+                _ => return None,
+            };
+            (left == value && self.is_fixed(limit)).then_some(fit)
+        })
     }
 
     /// Whether the value starts near zero and rises in small steps. `seen` holds the phis that are taken to do so.

@@ -6,8 +6,8 @@
 //!
 //! What the steps share:
 //! - `delay` and `waits` say how far an atomic may move, and `overlap` which accesses are in its way;
-//! - `reach` finds atomics that one lane alone runs;
-//! - `recipe` computes an index again somewhere else;
+//! - `guards` lists the conditions around an atomic, from which `reach` finds those that one lane alone runs;
+//! - `recipe` computes an index again somewhere else, and `key` finds the part of one that picks a histogram's bin;
 //! - `accumulator` stands in for atomics until they are issued, and `meeting` gathers a group to issue them.
 //!
 //! Nothing records whether a delayed atomic ever ran. If it did not, its total is still the operator's identity, and
@@ -19,6 +19,7 @@ mod context;
 mod delay;
 mod facts;
 mod group;
+mod guards;
 mod histogram;
 mod key;
 mod legalize;
@@ -30,6 +31,7 @@ mod overlap;
 mod reach;
 mod recipe;
 mod remark;
+mod unrolling;
 mod waits;
 mod wave;
 mod way_out;
@@ -39,6 +41,7 @@ use gk_ssa::Function;
 pub use context::Context;
 pub use machine::{Costs, Instructions, Machine, Occupancy, Support};
 pub use remark::Remark;
+pub use unrolling::{MOST_UNROLLED_ITERATIONS, loops_to_unroll};
 
 /// How much is merged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

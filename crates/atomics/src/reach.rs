@@ -1,12 +1,12 @@
 //! Finds the blocks that one lane alone reaches. Merging there would be right, but wasted.
 
 use gk_divergence::{Level, Uniformity};
-use gk_ssa::{BinaryOp, Block, Builtin, Cfg, Comparison, Function, Op, Terminator, UnaryOp, Value};
+use gk_ssa::{BinaryOp, Block, Builtin, Cfg, Comparison, Function, Op, UnaryOp, Value};
 
 use crate::Context;
+use crate::guards::guards;
 use crate::remark::Reason;
 
-const DOMINATORS_SEARCHED: usize = 16;
 const EXPRESSION_DEPTH: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +37,10 @@ pub(crate) fn of_block(
     let (group_size, wave_size) = (context.group_size, context.machine.wave_size);
     let axes = group_size.map(|size| size == 1);
     let mut pins = Pins { function, uniformity, block, group_size, wave_size, axes, lane: false, wave: false };
-    let dominators = std::iter::successors(Some(block), |&block| cfg.immediate_dominator(block));
-    for dominator in dominators.take(DOMINATORS_SEARCHED) {
-        if let &[edge] = cfg.forward_incoming(dominator)
-            && let Terminator::Branch(condition, _) = function[edge.from].terminator
-        {
-            pins.assume(condition, edge.index == 0, EXPRESSION_DEPTH);
+    for guard in guards(function, cfg, block) {
+        pins.lane |= guard.holds && function[guard.condition].op == Op::Elect;
+        for (comparison, value, other) in guard.comparisons(function).into_iter().flatten() {
+            pins.assume(comparison, value, other);
         }
     }
     if pins.axes == [true; 3] || (pins.lane && (pins.wave || context.waves() == 1)) {
@@ -67,27 +65,7 @@ struct Pins<'a> {
 }
 
 impl Pins<'_> {
-    fn assume(&mut self, condition: Value, holds: bool, depth: u32) {
-        let Some(depth) = depth.checked_sub(1) else { return };
-        let data = &self.function[condition];
-        match (data.op, data.args.as_slice()) {
-            (Op::Elect, _) => self.lane |= holds,
-            (Op::Unary(UnaryOp::Not), &[inner]) => self.assume(inner, !holds, depth),
-            (Op::Binary(op), &[left, right]) if op == if holds { BinaryOp::And } else { BinaryOp::Or } => {
-                self.assume(left, holds, depth);
-                self.assume(right, holds, depth);
-            }
-            (Op::Compare(comparison), &[left, right]) => {
-                if let Some(known) = if holds { Some(comparison) } else { comparison.negated() } {
-                    self.assume_comparison(known, left, right);
-                    self.assume_comparison(known.swapped(), right, left);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn assume_comparison(&mut self, comparison: Comparison, value: Value, other: Value) {
+    fn assume(&mut self, comparison: Comparison, value: Value, other: Value) {
         let level = self.uniformity.of_use(other, self.block);
         match (comparison, self.function.as_constant(other)) {
             (Comparison::ULt, Some(1)) | (Comparison::ULe, Some(0)) => self.pin(value, level, EXPRESSION_DEPTH),

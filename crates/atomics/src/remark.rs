@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gk_ssa::{Function, Ordering, Origin, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use crate::Mode;
@@ -125,7 +125,10 @@ impl Notebook {
     }
 
     pub(crate) fn into_remarks(self) -> Vec<Remark> {
-        self.entries.into_iter().map(Entry::into_remark).collect()
+        // Inlining and unrolling copy an atomic, and its copies mostly fare alike.
+        let mut seen = FxHashSet::default();
+        let remarks = self.entries.into_iter().map(Entry::into_remark);
+        remarks.filter(|remark| seen.insert((remark.origin, remark.message.clone()))).collect()
     }
 }
 
@@ -171,7 +174,7 @@ impl fmt::Display for Note {
             Note::Loops(count) => write!(f, "accumulated in a register and issued once after {count} loops"),
             Note::Histogram { bins, is_guess } => {
                 write!(f, "counted in {bins} bins of shared memory, of which the group issues those that were hit")?;
-                f.write_str(if is_guess { " (a count past the last bin goes straight to the buffer)" } else { "" })
+                f.write_str(if is_guess { " (if it needs more bins, it goes straight to the buffer)" } else { "" })
             }
             Note::WayOut => f.write_str("moved to the way out of the loop, where its address is still uniform"),
             Note::Wave => f.write_str("merged across the wave, which issues one atomic"),

@@ -18,7 +18,7 @@ const MOST_EDGES: usize = 4;
 /// In how many different iterations a wave's lanes are taken to leave.
 const LIKELY_DEPARTURES: u32 = 8;
 /// Counting the lanes, electing one and issuing its atomic.
-const ELECTION_COST: u32 = 8;
+const ELECTION_COST: u32 = 7;
 
 /// The atomics of one block.
 struct Plan {

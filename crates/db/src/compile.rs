@@ -103,7 +103,7 @@ pub fn explain(mut function: Function, options: Options) -> Vec<Remark> {
     gk_opt::optimize(&mut function, &options, &mut |_, _| {})
 }
 
-fn optimizer_options(options: Options) -> gk_opt::Options {
+pub fn optimizer_options(options: Options) -> gk_opt::Options {
     let (machine, expand) = match options.target {
         Target::Amd(target) => (gk_amd::machine(target), gk_opt::Expansion::Amd),
         Target::Nvidia(target) => (target.machine(), gk_opt::Expansion::Ptx),

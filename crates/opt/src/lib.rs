@@ -10,6 +10,7 @@
 //! | `add-preheaders` | Gives each loop one block that leads into it. |
 //! | `promote-arrays` | Turns a private array whose indices are all constant into values. |
 //! | `hoist` | Moves invariant arithmetic, and invariant loads that are sure to run, out of loops. |
+//! | `unroll-for-atomics` | Unrolls a short loop that steps through the addresses of an atomic. |
 //! | `unroll-fully` | Replaces a short loop of known length by copies of its body. |
 //! | `unswitch` | Tests a uniform, invariant condition once, before two versions of the loop. |
 //! | `convert-ifs` | Turns small branches into selects, and chains of branches into one condition. |

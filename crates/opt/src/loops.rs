@@ -22,7 +22,7 @@ pub(crate) use elements::run as promote_elements;
 pub(crate) use hoist::run as hoist;
 pub(crate) use rotate::run as rotate;
 pub(crate) use strength::run as reduce_strength;
-pub(crate) use unroll_fully::run as unroll_fully;
+pub(crate) use unroll_fully::{for_atomics as unroll_for_atomics, run as unroll_fully};
 pub(crate) use unroll_partly::run as unroll_partly;
 pub(crate) use unswitch::run as unswitch;
 

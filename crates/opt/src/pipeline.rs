@@ -11,6 +11,7 @@ const PIPELINE: &[Step] = &[
     Step::CleanUp,
     Step::IfChanged(PROMOTE_ARRAYS, &[Step::CleanUp]),
     Step::Run(HOIST),
+    Step::IfChanged(UNROLL_FOR_ATOMICS, &[Step::CleanUp, Step::Run(HOIST)]),
     Step::Atomics,
     Step::Run(PROMOTE_ARRAYS),
     Step::Repeat(3, &[Step::IfChanged(UNROLL_FULLY, AFTER_UNROLLING)]),
@@ -44,6 +45,7 @@ const DEAD_CODE: Pass = Pass::new("dead-code", dead_code::remove);
 const ADD_PREHEADERS: Pass = Pass::new("add-preheaders", loops::add_preheaders);
 const PROMOTE_ARRAYS: Pass = Pass::new("promote-arrays", arrays::promote);
 const HOIST: Pass = Pass::new("hoist", loops::hoist).for_loops();
+const UNROLL_FOR_ATOMICS: Pass = Pass::new("unroll-for-atomics", loops::unroll_for_atomics).for_loops();
 const UNROLL_FULLY: Pass = Pass::new("unroll-fully", loops::unroll_fully).for_loops();
 const UNSWITCH: Pass = Pass::new("unswitch", loops::unswitch).for_loops();
 const CONVERT_IFS: Pass = Pass::new("convert-ifs", flow::convert_ifs);

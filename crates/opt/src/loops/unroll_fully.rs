@@ -22,7 +22,21 @@ const GROWTH_BUDGET: u32 = 8000;
 const GROWTH_PER_VALUE: u32 = 4;
 
 pub(crate) fn run(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed {
-    let plans = plan(function, cfg);
+    unroll(function, cfg, &|_| MAX_FULL_PASSES)
+}
+
+/// Unrolls only the loops that keep an atomic's address from being invariant.
+pub(crate) fn for_atomics(function: &mut Function, cfg: &Cfg, options: &Options) -> Changed {
+    let is_wanted = options.atomics == gk_atomics::Mode::Full;
+    let loops = if is_wanted { gk_atomics::loops_to_unroll(function, cfg) } else { Vec::new() };
+    if loops.is_empty() {
+        return Changed::Nothing;
+    }
+    unroll(function, cfg, &|id| if loops.binary_search(&id).is_ok() { gk_atomics::MOST_UNROLLED_ITERATIONS } else { 0 })
+}
+
+fn unroll(function: &mut Function, cfg: &Cfg, most_passes: &dyn Fn(LoopId) -> u32) -> Changed {
+    let plans = plan(function, cfg, most_passes);
     if plans.is_empty() {
         return Changed::Nothing;
     }
@@ -37,7 +51,7 @@ pub(crate) fn run(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed {
 }
 
 /// Inner loops go first: a loop around a planned one waits for the next run.
-fn plan(function: &Function, cfg: &Cfg) -> Vec<(LoopId, Length)> {
+fn plan(function: &Function, cfg: &Cfg, most_passes: &dyn Fn(LoopId) -> u32) -> Vec<(LoopId, Length)> {
     #[derive(Clone, Copy, Default)]
     struct Contents {
         cost: u32,
@@ -59,13 +73,16 @@ fn plan(function: &Function, cfg: &Cfg) -> Vec<(LoopId, Length)> {
         let Contents { cost, indexes_private_array, has_loop, mut has_plan } = contents[id];
         let budget = if indexes_private_array { PRIVATE_ARRAY_BUDGET } else { FULL_BUDGET }.min(growth_left);
         let cost_of_pass = cost.max(1) * if has_loop { INNER_LOOP_FACTOR } else { 1 };
-        let max_passes = (budget / cost_of_pass).min(MAX_FULL_PASSES);
+        let max_passes = (budget / cost_of_pass).min(most_passes(id));
         let inexact = || {
             let mut counters =
                 [data.latch, data.header].into_iter().filter_map(|block| Counter::at(function, cfg, id, block));
             counters.find_map(|counter| counter.length(function, max_passes.min(MAX_INEXACT_PASSES)))
         };
-        if !has_plan && let Some(length) = Length::find(function, cfg, id, max_passes).or_else(inexact) {
+        if !has_plan
+            && most_passes(id) > 0
+            && let Some(length) = Length::find(function, cfg, id, max_passes).or_else(inexact)
+        {
             growth_left -= length.passes * cost_of_pass;
             plans.push((id, length));
             has_plan = true;
