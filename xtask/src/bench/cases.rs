@@ -2,6 +2,7 @@
 
 mod atomic;
 mod later;
+mod later_atomic;
 mod plain;
 
 use bytemuck::Pod;
@@ -15,6 +16,8 @@ pub enum Set {
     Plain,
     /// Plain kernels that were first measured before anything was tuned for them.
     Later,
+    /// The same for atomics.
+    LaterAtomic,
 }
 
 pub struct Entry {
@@ -34,6 +37,8 @@ pub const ALL: &[Entry] = entries! {
     Plain in plain: saxpy matmul blur mandelbrot spmv search bitonic bucket;
     Later in later: transpose gemv convolve nbody tree_sum prefix_sum crc standardize collatz gcd nearest median life
         newton parse permute;
+    LaterAtomic in later_atomic: count_above moments segment_max radix_counts class_means row_sums close_pairs quantize
+        group_flags partition;
 };
 
 impl Entry {

@@ -72,9 +72,12 @@ fn summarize(bench: &Bench, target: &str, rows: &[Row]) {
         ("instructions of the worst kernel", worst, instructions, 0.87),
         ("occupancy of the worst kernel", worst, |row| row.gk.occupancy / row.clang.occupancy, 1.0),
     ];
-    for (set, name, goals) in
-        [(Set::Atomic, "atomic", atomic), (Set::Plain, "plain", plain), (Set::Later, "later", plain)]
-    {
+    for (set, name, goals) in [
+        (Set::Atomic, "atomic", atomic),
+        (Set::Plain, "plain", plain),
+        (Set::Later, "later", plain),
+        (Set::LaterAtomic, "later atomic", atomic),
+    ] {
         for &(what, summary, ratio, least) in goals {
             // A kernel without global atomics has no ratio of them.
             let ratios: Vec<_> =
@@ -96,7 +99,7 @@ fn measure(bench: &Bench, entry: &Entry, target: &str, wave_size: u32) -> Result
         execute(&bench.path("clang.hsaco"), &case).context("clang's code")
     };
     let clang = twin("Iterative")?;
-    let clang_dpp = if entry.set == Set::Atomic { twin("DPP")? } else { clang };
+    let clang_dpp = if matches!(entry.set, Set::Atomic | Set::LaterAtomic) { twin("DPP")? } else { clang };
     Ok(Row { set: entry.set, gk, clang, clang_dpp })
 }
 

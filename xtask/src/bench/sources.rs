@@ -15,7 +15,7 @@ pub fn kernel_path(name: &str, extension: &str) -> PathBuf {
 
 /// The kernels that have twins in both HIP and GLSL, on which compile time is measured.
 pub fn timed_kernels() -> Vec<&'static str> {
-    cases::ALL.iter().filter(|entry| entry.set != Set::Later).map(|entry| entry.name).collect()
+    cases::ALL.iter().filter(|entry| matches!(entry.set, Set::Atomic | Set::Plain)).map(|entry| entry.name).collect()
 }
 
 /// The timed kernels in gk or HIP, over and over with their items renamed, up to `count`. Also gives how many fit.

@@ -1,12 +1,12 @@
 use super::{Case, Inputs, THREADS, buffer, elements, number, wrapping_sum, zeros};
 
-fn counts(bins: usize, indices: impl Iterator<Item = usize>) -> Vec<u32> {
+pub(super) fn counts(bins: usize, indices: impl Iterator<Item = usize>) -> Vec<u32> {
     let mut counts = vec![0; bins];
     indices.for_each(|index| counts[index] += 1);
     counts
 }
 
-fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+pub(super) fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
     items.sort();
     items
 }
