@@ -6,6 +6,7 @@ use clap::Parser;
 
 mod bench;
 mod codegen;
+mod fuzz;
 mod gpu;
 mod package;
 
@@ -17,6 +18,8 @@ enum Task {
     Bench(bench::Args),
     /// Generate the syntax kinds and the typed syntax tree from the grammar
     Codegen(codegen::Args),
+    /// Check the compiler on random kernels, and shrink any that it gets wrong
+    Fuzz(fuzz::Args),
     /// Check results on a real GPU against the interpreter, then time kernels beside nvcc and CUB
     Gpu(gpu::Args),
     /// Install gk from git and from its packages, and run an example with each
@@ -27,6 +30,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(args) => args.run(),
         Task::Codegen(args) => args.run(),
+        Task::Fuzz(args) => args.run(),
         Task::Gpu(args) => args.run(),
         Task::Package(args) => args.run(),
     }
