@@ -1,0 +1,9 @@
+//! Links the binary at a fixed address on Linux. Relocating it at each start costs a sixth of a small build's time.
+
+fn main() {
+    let target = |key: &str| std::env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+    println!("cargo::rerun-if-changed=build.rs");
+}
