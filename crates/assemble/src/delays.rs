@@ -19,24 +19,25 @@ pub(crate) const MAX_SKIP: u32 = 5;
 
 /// The units whose results a delay can name.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u16)]
 enum Unit {
     Transcendental,
     Vector,
     Scalar,
 }
 
-/// The last result written to a register.
+/// The last result written to a register. It has no padding, so that a table of them is cleared at once.
 #[derive(Clone, Copy)]
 struct Written {
     ready: u32,
     unit: Unit,
     /// How many instructions its unit had issued by then, wrapping.
-    issued: u8,
+    issued: u16,
 }
 
 struct Scoreboard {
     results: [Written; Reg::COUNT],
-    issued: [u8; 3],
+    issued: [u16; 3],
     now: u32,
 }
 
@@ -100,7 +101,7 @@ impl Scoreboard {
                         let unit = result.unit as usize;
                         nearest[unit] = nearest[unit].min(match result.unit {
                             Unit::Scalar => (result.ready - self.now - 1).min(2) as u16,
-                            _ => self.issued[unit].wrapping_sub(result.issued).into(),
+                            _ => self.issued[unit].wrapping_sub(result.issued),
                         });
                         ready = ready.max(result.ready);
                     }

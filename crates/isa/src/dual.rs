@@ -1,6 +1,5 @@
 //! Dual issue: two short vector instructions in one encoding.
 
-use crate::encode::encode_words;
 use crate::layout::{Field, bits};
 use crate::{DecodeError, Decoded, Form, Illegal, Inst, Opcode, Target};
 
@@ -69,21 +68,22 @@ pub fn can_pair(target: Target, x: &Inst, y: &Inst) -> bool {
     reads <= 2 && x_literal.zip(y_literal).is_none_or(|(a, b)| a == b)
 }
 
-/// Appends two instructions as a pair.
+/// Appends two instructions that [`can_pair`].
 pub fn encode_pair(target: Target, x: &Inst, y: &Inst, out: &mut Vec<u32>) -> Result<(), Illegal> {
-    if !target.has_dual_issue() || !can_pair(target, x, y) {
-        return Err(Illegal::Form);
-    }
+    debug_assert!(target.has_dual_issue() && can_pair(target, x, y));
     let (pair, mut literal) = (&mut [0; 3], None);
     PREFIX.put(pair, PREFIX_VALUE);
     for (half, inst) in [x, y].into_iter().enumerate() {
-        let (mut words, count) = encode_words(target, inst)?;
+        let start = out.len();
+        crate::encode(target, inst, out)?;
+        let mut words = [out[start], 0, 0];
+        literal = literal.or(out.get(start + 1).copied());
+        out.truncate(start);
         let layout = inst.opcode.format(target).ok_or(Illegal::Opcode)?.layout(target);
         layout.opcode.take(&mut words);
         OPCODE[half].put(pair, inst.opcode.dual_number().ok_or(Illegal::Form)?);
         RESULT[half].put(pair, layout.dst.take(&mut words));
         SOURCES[half].put(pair, words[0]);
-        literal = literal.or((count > 1).then_some(words[1]));
     }
     out.extend(pair[..2].iter().copied().chain(literal));
     Ok(())

@@ -1,19 +1,8 @@
 //! From instructions to words.
 
 use crate::layout::{self, Field, Layout, Words, dpp, sdwa};
-use crate::verify::Resolved;
+use crate::resolve::Resolved;
 use crate::{Action, AtomicOp, Bank, Class, Dpp, Format, Illegal, Inst, Opcode, Reg, Sdwa, Target, Type};
-
-/// Appends the instruction, once it is [verified](Inst::verify). A branch is left to [`set_branch_distance`].
-#[inline]
-pub fn encode(target: Target, inst: &Inst, out: &mut Vec<u32>) -> Result<(), Illegal> {
-    let (words, count) = encode_words(target, inst)?;
-    // Copying a fixed number is quicker.
-    let end = out.len() + count;
-    out.extend_from_slice(&words);
-    out.truncate(end);
-    Ok(())
-}
 
 /// Makes an encoded branch go `distance` words past the instruction that follows it.
 pub fn set_branch_distance(branch: &mut u32, distance: i16) {
@@ -35,13 +24,19 @@ pub fn encode_immediate(target: Target, opcode: Opcode, value: u16) -> u32 {
     words[0]
 }
 
-#[inline]
-pub(crate) fn encode_words(target: Target, inst: &Inst) -> Result<(Words, usize), Illegal> {
+/// Appends the instruction. A branch is left to [`set_branch_distance`].
+///
+/// Constants, offsets and the constant bus are always checked. The rest of [`Inst::verify`], which no kernel's text
+/// bears on, runs where debug assertions do.
+pub fn encode(target: Target, inst: &Inst, out: &mut Vec<u32>) -> Result<(), Illegal> {
+    if cfg!(debug_assertions) {
+        inst.verify(target)?;
+    }
     let operands = inst.resolve(target)?;
     let (format, number) = (operands.code.format, operands.code.number);
     // A layout that is the same on every generation is a constant here, so that its shifts and masks are too.
     let start = |layout| Encoder::new(target, inst, &operands, layout, number);
-    Ok(match format {
+    let (words, count) = match format {
         Format::Sop1 => start(&layout::SOP1).scalar(),
         Format::Sop2 => start(&layout::SOP2).scalar(),
         Format::Sopc => start(&layout::SOPC).scalar(),
@@ -55,7 +50,12 @@ pub(crate) fn encode_words(target: Target, inst: &Inst) -> Result<(Words, usize)
         Format::Ds => start(format.layout(target)).shared_memory(),
         Format::Flat | Format::Global | Format::Scratch => start(format.layout(target)).flat_memory(format),
         Format::Buffer => start(format.layout(target)).buffer_memory(),
-    })
+    };
+    // Copying a fixed number is quicker.
+    let end = out.len() + count;
+    out.extend_from_slice(&words);
+    out.truncate(end);
+    Ok(())
 }
 
 impl Opcode {
@@ -72,6 +72,7 @@ impl Opcode {
     }
 
     /// Before gfx11, a shared compare-and-swap takes the expected value first.
+    #[inline]
     pub(crate) fn shared_source_order(self, target: Target) -> [usize; 3] {
         let reversed = target.major() < 11 && matches!(self.action(), Action::Atomic(AtomicOp::CompareSwap, _));
         if reversed { [0, 2, 1] } else { [0, 1, 2] }
@@ -190,6 +191,7 @@ impl<'a> Encoder<'a> {
         self.finish(extra)
     }
 
+    #[inline(always)]
     fn long_vector(mut self) -> Encoded {
         let (mods, layout) = (&self.inst.mods, self.layout);
         let (mut codes, mut extra) = (self.field_codes(), self.operands.literal);
@@ -197,6 +199,10 @@ impl<'a> Encoder<'a> {
             extra = Some(dpp_word(dpp, std::mem::replace(&mut codes[0], layout::DPP_FOLLOWS), 0, 0));
         }
         self.sources(&codes[..3]);
+        if self.inst.defs[0].is_none() {
+            // A `v_cmpx` with no result names EXEC.
+            self.put(layout.dst, Reg::EXEC.number.into());
+        }
         self.put(layout.carry, self.operands.defs[1]);
         if mods.neg | mods.abs | mods.op_sel | mods.omod != 0 || mods.clamp {
             self.put(layout.neg, mods.neg.into());
@@ -213,7 +219,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// What all memory formats have in common.
-    #[inline]
+    #[inline(always)]
     fn access(&mut self, offset: u32) {
         self.put(self.layout.offset, offset);
         let cache = self.inst.cache_bits();
@@ -224,6 +230,7 @@ impl<'a> Encoder<'a> {
         }
     }
 
+    #[inline(always)]
     fn scalar_memory(mut self) -> Encoded {
         let (inst, layout) = (self.inst, self.layout);
         if inst.opcode.class() == Class::Cache {
@@ -252,12 +259,15 @@ impl<'a> Encoder<'a> {
         self.finish(None)
     }
 
+    #[inline(always)]
     fn shared_memory(mut self) -> Encoded {
         self.access(self.inst.mods.offset as u32);
-        self.sources(&self.inst.opcode.shared_source_order(self.target).map(|index| self.operands.srcs[index]));
+        let ([_, first, second], codes) = (self.inst.opcode.shared_source_order(self.target), self.operands.srcs);
+        self.sources(&[codes[0], codes[first], codes[second]]);
         self.finish(None)
     }
 
+    #[inline(always)]
     fn flat_memory(mut self, format: Format) -> Encoded {
         let (inst, [address, data, scalar, _]) = (self.inst, self.operands.srcs);
         let scalar = match self.target.major() {

@@ -387,6 +387,9 @@ impl Target {
     #[inline]
     pub(crate) fn reg_code(self, reg: Reg) -> u32 {
         let number = u32::from(reg.number);
+        if !(Reg::M0.number..Reg::FLAT_SCRATCH.number + 2).contains(&reg.number) {
+            return number;
+        }
         if number & !1 == Reg::FLAT_SCRATCH.number.into() {
             return self.flat_scratch_code().unwrap_or(0) + (number & 1);
         }

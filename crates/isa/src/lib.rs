@@ -19,6 +19,7 @@ mod opcode;
 mod print;
 mod processor;
 mod reg;
+mod resolve;
 mod table;
 mod target;
 mod uses;

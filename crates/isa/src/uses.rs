@@ -37,6 +37,9 @@ impl RegSet {
             number if number == Reg::SCC.number => SCC_BIT,
             _ => return (0, 0, 0),
         };
+        if reg.width == 1 {
+            return (bit as usize / 64, 1 << (bit % 64), 0);
+        }
         let (bits, shift) = ((1u64 << (reg.width % 64)) - 1, bit % 64);
         (bit as usize / 64, bits << shift, bits >> 1 >> (63 - shift))
     }
@@ -144,7 +147,7 @@ pub struct Uses {
 }
 
 impl Uses {
-    #[inline]
+    #[inline(always)]
     pub fn of(target: Target, inst: &Inst) -> Uses {
         let info = inst.opcode.info();
         let (mut reads, mut writes) = (RegSet::EMPTY, RegSet::EMPTY);

@@ -52,7 +52,7 @@ fn pairs(target: Target) -> Vec<([Inst; 2], Vec<u32>)> {
         let [mut x, mut y] = [(); 2].map(|()| halves[rng.usize(..halves.len())]);
         (x.mods.form, y.mods.form) = (Form::DualX, Form::DualY);
         let mut words = Vec::new();
-        encode_pair(target, &x, &y, &mut words).ok().map(|()| ([x, y], words))
+        can_pair(target, &x, &y).then(|| encode_pair(target, &x, &y, &mut words).unwrap()).map(|()| ([x, y], words))
     };
     (0..2000).filter_map(pair).collect()
 }
