@@ -73,6 +73,9 @@ impl<'a> Emulator<'a> {
 
     fn take_turn(&mut self, group: &mut Group, index: usize, turn: &mut Turn) -> Result<(), Located> {
         let wave = &mut group.waves[index];
+        if wave.status != Status::Running {
+            return Ok(());
+        }
         let private_bytes = self.dispatch.private_bytes();
         let mut execution = Execution {
             target: self.dispatch.loaded.target,
@@ -169,10 +172,10 @@ impl Machine for Emulator<'_> {
     }
 
     fn advance(&mut self, group: &mut Group) -> Result<Turn, Box<Fault>> {
-        let mut turn = Turn::default();
-        for index in 0..group.waves.len() {
-            self.take_turn(group, index, &mut turn).map_err(|located| self.fault(group, index, located))?;
-        }
+        let leader = group.waves.iter().position(|wave| wave.status != Status::Ended);
+        let turn = Turn::take(group.waves.len(), leader, |index, turn| {
+            self.take_turn(group, index, turn).map_err(|located| self.fault(group, index, located))
+        })?;
         // A barrier does not wait for waves that have ended.
         let live = group.waves.iter().filter(|wave| wave.status != Status::Ended);
         let complete = live.map(|wave| wave.arrivals).min();

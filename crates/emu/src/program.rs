@@ -80,7 +80,7 @@ impl<'a> Program<'a> {
         let mut preparer = Preparer { target, mode, indexed_operands: None };
         let (insts, effects) = (Vec::new(), Vec::new());
         let mut run =
-            Run { start, last: start, end: start, insts, effects, exit: Exit::Next, mode, counted: 0, cost: 2 };
+            Run { start, last: start, end: start, insts, effects, exit: Exit::Next, mode, counted: 0, cost: 4 };
         while matches!(run.exit, Exit::Next) && (run.insts.len() < LONGEST_RUN || preparer.indexed_operands.is_some()) {
             let offset = run.end;
             let here = |kind: FaultKind| (kind.into(), offset);
@@ -135,10 +135,14 @@ pub(crate) fn halves(decoded: &Decoded) -> impl Iterator<Item = &Inst> {
 fn cost(opcode: Opcode, lanes: u64) -> u64 {
     match opcode.class() {
         Class::Wait | Class::Hint => 0,
-        Class::Valu | Class::Multiply => lanes / 4,
-        Class::Double => lanes,
+        Class::Valu | Class::Multiply if !opcode.info().srcs().iter().skip(2).any(|slot| slot.ty.is_float()) => {
+            lanes / 4
+        }
+        // Fused arithmetic is a call for each lane.
+        Class::Valu | Class::Multiply | Class::Double => lanes,
         Class::Smem => 16,
-        class if class.is_memory() || class == Class::Transcendental => 3 * lanes,
-        _ => 3,
+        class if class.is_memory() || class == Class::Transcendental => 4 * lanes,
+        Class::Barrier => 24,
+        _ => 4,
     }
 }

@@ -6,7 +6,6 @@
 
 mod costs;
 
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use gk_isa::{
@@ -62,21 +61,13 @@ struct InFlight {
     due: u32,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Timeline {
-    /// The offset of the last instruction.
-    after: u32,
     hazards: Hazards,
     /// Oldest first.
     in_flight: Vec<InFlight>,
     /// Results of arithmetic that are not ready yet, and when they will be.
     busy: Vec<(RegSet, u32)>,
-}
-
-impl Hash for Timeline {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.after, &self.in_flight).hash(state);
-    }
 }
 
 struct Transition {
@@ -97,7 +88,7 @@ pub(crate) struct Timelines {
 impl Timelines {
     pub(crate) fn new(target: Target, has_several_waves: bool) -> Self {
         let hazards = Hazards::new(target, Reading::Narrow);
-        let initial = Rc::new(Timeline { after: 0, hazards, in_flight: Vec::new(), busy: Vec::new() });
+        let initial = Rc::new(Timeline { hazards, in_flight: Vec::new(), busy: Vec::new() });
         Timelines {
             target,
             has_several_waves,
@@ -132,7 +123,7 @@ impl Timelines {
     }
 
     fn work_out(&self, from: &Timeline, run: &Run) -> Result<(Timeline, u64), Located> {
-        let mut clock = Clock { target: self.target, now: 0, state: Timeline { after: run.last, ..from.clone() } };
+        let mut clock = Clock { target: self.target, now: 0, state: from.clone() };
         for (decoded, offset) in &run.insts {
             let checked = if self.has_several_waves { clock.check_barrier(&decoded.inst) } else { Ok(()) };
             checked.and_then(|()| clock.issue(decoded, *offset)).map_err(|kind| (kind.into(), *offset))?;

@@ -76,11 +76,11 @@ impl Machine for Interpreter<'_> {
     }
 
     fn advance(&mut self, group: &mut Group) -> Result<Turn, Box<Fault>> {
-        let mut turn = Turn::default();
-        for wave in &mut group.waves {
-            let Interpreter { kernel, arguments, outcome } = self;
-            Execution { kernel, arguments, outcome, turn: &mut turn, group: &mut group.state, wave }.take_turn()?;
-        }
+        let leader = group.waves.iter().position(|wave| wave.status != Status::Ended);
+        let mut turn = Turn::take(group.waves.len(), leader, |index, turn| {
+            let (Interpreter { kernel, arguments, outcome }, wave) = (&mut *self, &mut group.waves[index]);
+            Execution { kernel, arguments, outcome, turn, group: &mut group.state, wave }.take_turn()
+        })?;
         if group.waves.iter().all(|wave| wave.status != Status::Running) {
             let waiting = group.waves.iter().find_map(|wave| match wave.status {
                 Status::AtBarrier(at) => Some((at, wave.thread(&self.kernel, group.state.id, wave.first_active()))),

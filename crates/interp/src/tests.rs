@@ -226,10 +226,11 @@ fn assumed_uniformity_must_hold_across_the_group() {
 
 #[test]
 fn every_thread_must_reach_a_barrier() {
-    kernel(64, "%low = ult %id, 40\n branch %low, wait, done\n wait:\n barrier\n jump done\n done:\n return")
-        .fails(expect![[r#"
+    kernel(64, "%low = ult %id, 40\n branch %low, wait, done\n wait:\n barrier\n jump done\n done:\n return").fails(
+        expect![[r#"
             thread 40 of group 0 does not arrive at this barrier (in thread 0 of group 0)
-            barrier"#]]);
+            barrier"#]],
+    );
 }
 
 #[test]
@@ -242,5 +243,6 @@ fn unspecified_values_give_one_warning_each() {
             "division by zero (in thread 0 of group 0)",
             "lane 32 is read, but it is not active (in thread 31 of group 0)",
         ]
-    "#]].assert_debug_eq(&outcome.warnings.iter().map(ToString::to_string).collect::<Vec<_>>());
+    "#]]
+    .assert_debug_eq(&outcome.warnings.iter().map(ToString::to_string).collect::<Vec<_>>());
 }

@@ -94,6 +94,9 @@ pub(crate) struct Execution<'a, 'f> {
 
 impl Execution<'_, '_> {
     pub(crate) fn take_turn(&mut self) -> Result<(), Box<Fault>> {
+        if self.wave.status != Status::Running {
+            return Ok(());
+        }
         let mut result = [0; 64];
         for _ in 0..TURN_LENGTH {
             if self.wave.status != Status::Running {

@@ -8,7 +8,7 @@ use std::fmt;
 pub use schedule::{Machine, Turn, schedule};
 
 /// The steps that any launch may take without a wave ending.
-pub const BASE_STEP_LIMIT: u64 = 1_000_000_000;
+pub const BASE_STEP_LIMIT: u64 = 500_000_000;
 /// What each byte of the buffers adds to [`BASE_STEP_LIMIT`].
 pub const STEPS_PER_BYTE: u64 = 16;
 

@@ -22,6 +22,25 @@ pub struct Turn {
     pub group_ended: bool,
 }
 
+impl Turn {
+    /// Runs each of a group's waves for a short while. The `leader`, the first that has not ended, runs several times as
+    /// long as all the others unless it polls, so that the step limit is nearly all its own.
+    pub fn take<Fault>(
+        waves: usize,
+        leader: Option<usize>,
+        mut run: impl FnMut(usize, &mut Turn) -> Result<(), Fault>,
+    ) -> Result<Turn, Fault> {
+        let mut turn = Turn::default();
+        (0..waves).try_for_each(|wave| run(wave, &mut turn))?;
+        for wave in leader.into_iter().cycle().take(4 * (waves - 1)) {
+            if !turn.polled {
+                run(wave, &mut turn)?;
+            }
+        }
+        Ok(turn)
+    }
+}
+
 pub trait Machine {
     type Group;
     type Fault;
