@@ -3,6 +3,7 @@
 mod cases;
 mod code;
 mod editor;
+mod emulator;
 mod scaling;
 mod sources;
 mod speed;
@@ -46,6 +47,8 @@ enum Suite {
     Tools,
     /// The language server: the time from an edit to its diagnostics, and memory over 10,000 edits
     Editor,
+    /// The emulator's time beside that of native code
+    Emulator,
 }
 
 impl Args {
@@ -63,6 +66,7 @@ impl Args {
                 Suite::Scaling => scaling::run(&bench)?,
                 Suite::Tools => tools::run(&bench)?,
                 Suite::Editor => editor::run(&bench)?,
+                Suite::Emulator => emulator::run(&bench)?,
             }
             println!();
         }
