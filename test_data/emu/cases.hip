@@ -89,7 +89,7 @@ template <class F> FN u64 floats(F x, F y, F z) {
 BOTH(floats_16) {
   f16 x = half(a), y = half(b);
   return all(f16(x + y), f16(x - y), f16(x * y), f16(x / y), f16(-x), f32(x) * single(c), x < y ? x : half(c),
-             __builtin_fmaf(x, y, single(c)));
+             __builtin_fmaf(x, y, single(c)), __builtin_elementwise_sqrt(x), __builtin_elementwise_sqrt(f16(4086 + b % 4)));
 }
 BOTH(floats_32) { return floats(single(a), single(b), single(c)); }
 BOTH(floats_64) { return floats(real(a), real(b), real(c)); }
@@ -191,6 +191,27 @@ CASE(shared_arrays) {
   u32 from = b % THREADS;
   return all(neighbours<i8>(a, i, from, in), neighbours<u8>(a, i, from, in), neighbours<i16>(a, i, from, in),
              neighbours<u16>(a, i, from, in), neighbours<u32>(a, i, from, in), neighbours<u64>(a, i, from, in));
+}
+
+CASE(pointer_to_any_memory) {
+#ifdef __AMDGCN__
+  SHARED u64 tile[THREADS];
+  u64 own[2] = {a, a};
+  tile[i] = a;
+  return *(const volatile u64 *)(b % 3 == 0 ? tile + i : b % 3 == 1 ? in + i : own + c % 2);
+#else
+  return a;
+#endif
+}
+CASE(stores_over_a_barrier) {
+  if (i < CELLS) cells[i] = a;
+  return EITHER((barrier(), cells[(i + 1) % CELLS] + cells[7]), in[(i + 1) % CELLS] + in[7]);
+}
+CASE(byte_dot_products) {
+  const u8 *x = (const u8 *)(in + i), *y = (const u8 *)(in + THREADS + i);
+  i32 plain = c, with_signs = c;
+  for (u32 k = 0; k < 4; k++) plain += x[k] * y[k], with_signs += i8(x[k]) * i8(y[k]);
+  return all(plain, with_signs);
 }
 
 // Each operator has cells of its own, which threads choose among by `pick`, so that the order does not matter.

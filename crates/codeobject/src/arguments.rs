@@ -11,6 +11,9 @@ pub enum ArgumentKind {
     GroupSize(u8),
     /// How many axes the grid has.
     GridAxes,
+    /// The upper word of the address at which flat instructions see shared memory, up to gfx8.
+    SharedBase,
+    PrivateBase,
     /// Any other, for which zero is right in a plain launch.
     OtherHidden,
 }

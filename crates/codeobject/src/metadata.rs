@@ -71,7 +71,7 @@ struct ArgumentEntry<'a> {
 }
 
 const READ_ONLY: &str = "read_only";
-const KINDS: [(ArgumentKind, &str); 10] = [
+const KINDS: [(ArgumentKind, &str); 12] = [
     (ArgumentKind::Buffer { writable: true }, "global_buffer"),
     (ArgumentKind::Buffer { writable: false }, "global_buffer"),
     (ArgumentKind::Value, "by_value"),
@@ -82,6 +82,8 @@ const KINDS: [(ArgumentKind, &str); 10] = [
     (ArgumentKind::GroupSize(1), "hidden_group_size_y"),
     (ArgumentKind::GroupSize(2), "hidden_group_size_z"),
     (ArgumentKind::GridAxes, "hidden_grid_dims"),
+    (ArgumentKind::SharedBase, "hidden_shared_base"),
+    (ArgumentKind::PrivateBase, "hidden_private_base"),
 ];
 
 pub(crate) fn target_id(target: Target) -> String {

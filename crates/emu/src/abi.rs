@@ -98,6 +98,8 @@ impl<'a> Dispatch<'a> {
                 ArgumentKind::GroupCount(axis) => self.groups[usize::from(axis)].into(),
                 ArgumentKind::GroupSize(axis) => self.group_size[usize::from(axis)].into(),
                 ArgumentKind::GridAxes => self.axes().into(),
+                ArgumentKind::SharedBase => Region::Shared.middle() >> 32,
+                ArgumentKind::PrivateBase => Region::Private.middle() >> 32,
                 ArgumentKind::OtherHidden => continue,
             };
             let bytes = &mut arguments[argument.offset as usize..][..argument.size as usize];

@@ -1,7 +1,7 @@
 //! Finds the bytes that loads, stores and atomics reach. They take effect at once: the timeline keeps their results from
 //! being used early.
 
-use gk_isa::Reg;
+use gk_isa::{Reg, Target};
 use gk_launch::lanes;
 use smallvec::SmallVec;
 
@@ -167,10 +167,8 @@ impl Execution<'_, '_> {
         Ok(match *base {
             Base::Global(address, offset) => open(get(address)?.wrapping_add(get(offset)?)),
             Base::Shared => {
-                let limit = match self.target.shared_needs_m0().then(|| get(Scalar::of(Reg::M0))).transpose()? {
-                    Some(limit @ ..0x1_0000) => limit,
-                    _ => u64::MAX,
-                };
+                let m0 = if self.target.shared_needs_m0() { get(Scalar::of(Reg::M0))? } else { u64::MAX };
+                let limit = if m0 < Target::SHARED_BYTES.into() { m0 } else { u64::MAX };
                 Window { mask: u32::MAX.into(), limit, ..open(Region::Shared.middle()) }
             }
             Base::Scratch(offset) if get(Scalar::of(Reg::FLAT_SCRATCH)).ok() == Some(WAVE_SCRATCH) => {

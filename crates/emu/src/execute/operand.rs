@@ -119,12 +119,9 @@ impl Source {
     ) {
         let (low, high) = (registers.row(number), registers.row(number + usize::from(self.kind.bits == 64)));
         let read = |lane: usize| u64::from(high[lane % 64]) << 32 | u64::from(low[lane % 64]);
-        let mut staged = [[0; 32]; 2];
-        for lane in 0..32 {
-            let bits = self.adjust(from(32 * half + lane).map_or(0, read));
-            (staged[0][lane], staged[1][lane]) = (bits as u32, (bits >> 32) as u32);
-        }
-        (*staging(registers, row, half), *staging(registers, row + 1, half)) = staged.into();
+        let staged: [u64; 32] = std::array::from_fn(|lane| self.adjust(from(32 * half + lane).map_or(0, read)));
+        *staging(registers, row, half) = staged.map(|bits| bits as u32);
+        *staging(registers, row + 1, half) = staged.map(|bits| (bits >> 32) as u32);
     }
 }
 

@@ -188,9 +188,10 @@ pub(crate) fn approximate<F: Float>(x: F, function: impl Fn(f64) -> f64) -> F {
     if !exact.is_normal() || exact.to_bits() << 12 == 0 || x.bits() & fraction_mask == fraction_mask {
         return flush(F::round_from(exact));
     }
-    // In units in the last place, before rounding adds up to a half. The manuals allow 0.51, 1 and 2^29.
+    // In units in the last place, before rounding adds up to a half. The manuals allow 1 and 2^29, and
+    // compilers take the `f16` square root as exact.
     let units = match F::KIND.bits {
-        16 => 0.01,
+        16 => 0.0,
         32 => 0.49,
         _ => power_of_two(28),
     };
