@@ -70,9 +70,7 @@ impl Cache {
     pub const SLC: Cache = Cache(2);
     /// On gfx10 and gfx11.
     pub const DLC: Cache = Cache(4);
-    /// This and the next two are gfx942's.
-    pub const SC0: Cache = Cache::GLC;
-    pub const NT: Cache = Cache::SLC;
+    /// On gfx942, which calls the first two `sc0` and `nt`.
     pub const SC1: Cache = Cache(8);
     /// The scopes are gfx12's, where the three bits below them are the temporal hint.
     pub const SCOPE_SE: Cache = Cache(1 << 3);

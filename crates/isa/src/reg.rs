@@ -15,7 +15,6 @@ pub struct Reg {
 impl Reg {
     pub const VCC: Reg = Reg { number: 106, width: 2 };
     pub const VCC_LO: Reg = Reg::VCC.part(0, 1);
-    pub const VCC_HI: Reg = Reg::VCC.part(1, 1);
     pub const TTMP7: Reg = Reg { number: Reg::FIRST_TTMP + 7, width: 1 };
     pub const TTMP9: Reg = Reg { number: Reg::FIRST_TTMP + 9, width: 1 };
     pub const M0: Reg = Reg { number: 124, width: 1 };
@@ -23,7 +22,6 @@ impl Reg {
     pub const NULL: Reg = Reg { number: 125, width: 1 };
     pub const EXEC: Reg = Reg { number: 126, width: 2 };
     pub const EXEC_LO: Reg = Reg::EXEC.part(0, 1);
-    pub const EXEC_HI: Reg = Reg::EXEC.part(1, 1);
     /// An operand up to gfx9. Its number is ours, since the hardware's is an SGPR's on later generations.
     pub const FLAT_SCRATCH: Reg = Reg { number: 128, width: 2 };
     /// The 64-bit address at which flat instructions see shared memory.

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use crate::{Class, Inst, Operand, Reg, Target, Traits};
+use crate::{Action, Class, Inst, Opcode, Operand, Reg, Target, Traits};
 
 /// Holds SGPRs, VCC, trap temporaries, M0, EXEC, SCC and VGPRs. Other registers are left out without a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -136,6 +136,16 @@ impl Sub for RegSet {
     #[inline]
     fn sub(self, other: RegSet) -> RegSet {
         self.zip(other, |a, b| a & !b)
+    }
+}
+
+impl<R> Inst<R> {
+    /// Whether it writes only part of its result's register in the lanes that it runs in, or only some of those lanes.
+    #[inline]
+    pub fn keeps_old_result(&self) -> bool {
+        matches!(self.opcode.action(), Action::LoadLow(_) | Action::LoadHigh(_))
+            || matches!(self.opcode, Opcode::VPermlane16B32 | Opcode::VPermlanex16B32)
+            || self.mods.dpp.is_some()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The counters of outstanding memory accesses, and the instructions that wait on them.
 
 use crate::layout::{Field, bits};
-use crate::{Action, Class, Generation, Inst, Opcode, Pending, Target};
+use crate::{Class, Generation, Inst, Opcode, Pending, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counter {
@@ -60,13 +60,6 @@ impl<R> Inst<R> {
             (_, Opcode::GlobalWb | Opcode::BufferWbl2) => Pending::STORES,
             _ => Pending::NONE,
         }
-    }
-
-    /// Whether it writes only part of its result's register in the lanes that it runs in, or only some of those lanes.
-    pub fn keeps_old_result(&self) -> bool {
-        matches!(self.opcode.action(), Action::LoadLow(_) | Action::LoadHigh(_))
-            || matches!(self.opcode, Opcode::VPermlane16B32 | Opcode::VPermlanex16B32)
-            || self.mods.dpp.is_some()
     }
 }
 
