@@ -45,6 +45,8 @@ enum Suite {
     Scaling,
     /// The time of check, analyze and fmt
     Tools,
+    /// The time of the library's calls, in a release build of this checkout
+    Library,
     /// The language server: the time from an edit to its diagnostics, and memory over 10,000 edits
     Editor,
     /// The emulator's time beside that of native code
@@ -65,6 +67,7 @@ impl Args {
                 Suite::Aco => speed::against_aco(&bench)?,
                 Suite::Scaling => scaling::run(&bench)?,
                 Suite::Tools => tools::run(&bench)?,
+                Suite::Library => tools::library()?,
                 Suite::Editor => editor::run(&bench)?,
                 Suite::Emulator => emulator::run(&bench)?,
             }

@@ -11,6 +11,7 @@
 //! | `promote-arrays` | Turns a private array whose indices are all constant into values. |
 //! | `hoist` | Moves invariant arithmetic, and invariant loads that are sure to run, out of loops. |
 //! | `unroll-for-atomics` | Unrolls a short loop that steps through the addresses of an atomic. |
+//! | `reduce-strength` | Adds to `i * a + b` in each iteration, in place of multiplying. |
 //! | `unroll-fully` | Replaces a short loop of known length by copies of its body. |
 //! | `unswitch` | Tests a uniform, invariant condition once, before two versions of the loop. |
 //! | `convert-ifs` | Turns small branches into selects, and chains of branches into one condition. |
@@ -18,7 +19,6 @@
 //! | `expand` | Spells out the operations that the target lacks. |
 //! | `rotate` | Moves a loop's test from its top to its bottom. |
 //! | `promote-elements` | Keeps the one element that a loop updates in a register. |
-//! | `reduce-strength` | Adds to `i * a + b` in each iteration, in place of multiplying. |
 //! | `unroll-partly` | Runs a small counted loop several iterations at a time. |
 //!
 //! No pass changes the set of lanes that a wave operation sees: only pure instructions are numbered, hoisted or run

@@ -1,5 +1,5 @@
 //! Passes over loops. All but `add_preheaders` expect each loop to have a *preheader*: a block just before its header
-//! that does nothing but jump there at its end, and is the only way in.
+//! that ends in a jump there, and is the only way in.
 
 mod close;
 mod copy;

@@ -14,6 +14,7 @@ const PIPELINE: &[Step] = &[
     Step::IfChanged(UNROLL_FOR_ATOMICS, &[Step::CleanUp, Step::Run(HOIST)]),
     Step::Atomics,
     Step::Run(PROMOTE_ARRAYS),
+    Step::Run(REDUCE_STRENGTH),
     Step::Repeat(3, &[Step::IfChanged(UNROLL_FULLY, AFTER_UNROLLING)]),
     Step::Repeat(2, &[Step::IfChanged(UNSWITCH, &[Step::CleanUp])]),
     Step::Run(CONVERT_IFS),
@@ -23,7 +24,6 @@ const PIPELINE: &[Step] = &[
     Step::CleanUp,
     Step::Run(HOIST),
     Step::Run(PROMOTE_ELEMENTS),
-    Step::Run(REDUCE_STRENGTH),
     Step::Run(UNROLL_PARTLY),
     Step::IfUntidy(&[Step::CleanUp, Step::Run(HOIST)]),
 ];

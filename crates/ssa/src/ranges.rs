@@ -366,3 +366,60 @@ fn zeros_of_binary(op: BinaryOp, a: Facts, b: Facts) -> u8 {
     };
     zeros.min(a.ty.bits() as u8)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The facts of each index that the kernel stores at.
+    fn indices(body: &str) -> Vec<(u64, u64, u32)> {
+        let text =
+            format!("kernel k(@out: &mut [u32], @bytes: &[u8], %n: u32) group_size(48) {{\nentry:\n{body}\nreturn\n}}");
+        let function: Function = text.parse().unwrap();
+        let cfg = Cfg::new(&function);
+        let ranges = Ranges::new(&function, &cfg);
+        let stores = function.instructions().filter(|&(_, inst)| matches!(function[inst].op, Op::Store(_)));
+        let facts = |(block, store): (Block, Value)| {
+            let index = function[store].args[0];
+            let Range { min, max } = ranges.in_block(&function, &cfg, index, block);
+            (min, max, ranges.trailing_zeros(index))
+        };
+        stores.map(facts).collect()
+    }
+
+    #[test]
+    fn a_global_id_never_wraps() {
+        let body = "%g = group_id.x\n %l = local_id.x\n %first = mul %g, 48\n %id = add %first, %l
+            store @out[%first], 0\n store @out[%id], 0";
+        let threads = u64::from(u32::MAX) / 48 * 48;
+        assert_eq!(indices(body), [(0, threads - 48, 4), (0, threads - 1, 0)]);
+    }
+
+    #[test]
+    fn a_remainder_by_what_may_be_zero_is_unknown() {
+        let body = "%b = load @bytes[0]\n %any = urem %n, %b\n %more = add %b, 1\n %small = urem %n, %more
+            store @out[%any], 0\n store @out[%small], 0";
+        assert_eq!(indices(body), [(0, u32::MAX.into(), 0), (0, 255, 0)]);
+    }
+
+    #[test]
+    fn a_branch_bounds_a_value_only_on_its_side() {
+        let body = "%low = ult %n, 10\n branch %low, then, done
+            then:\n store @out[%n], 0\n jump done\n done:\n store @out[%n], 0";
+        assert_eq!(indices(body), [(0, 9, 0), (0, u32::MAX.into(), 0)]);
+    }
+
+    #[test]
+    fn counters_are_bounded_unless_they_may_wrap() {
+        let counter = |start: &str, step: &str, test: &str| {
+            indices(&format!(
+                "jump head({start})\n head(%i: i32):\n store @out[%i], 0\n %next = add %i, {step}
+                %more = {test}\n branch %more, head(%next), done\n done:"
+            ))
+        };
+        assert_eq!(counter("8", "4", "slt %next, 100"), [(8, 99, 2)]);
+        assert_eq!(counter("9", "-1", "ne %next, 0"), [(1, 9, 0)]);
+        assert_eq!(counter("9", "-2", "ne %next, 0"), [(1, u32::MAX.into(), 0)]);
+        assert_eq!(counter("0", "4", "slt %next, %n"), [(0, u32::MAX.into(), 2)]);
+    }
+}

@@ -1,11 +1,13 @@
-//! The time of the commands that do not compile, on a small file and a large one.
+//! The time of the library, and of the commands that do not compile, on a small file and a large one.
 
 use std::fs;
+use std::process::Command;
 
 use anyhow::Result;
 
 use super::sources::{kernel_path, many_kernels};
-use super::{Bench, seconds};
+use super::{Bench, output, seconds};
+use crate::project_root;
 
 pub fn run(bench: &Bench) -> Result<()> {
     let (many, count) = many_kernels("gk", 1024)?;
@@ -17,5 +19,11 @@ pub fn run(bench: &Bench) -> Result<()> {
         let [small, large] = [&small, &large].map(|file| seconds(bench.gk(words[0], file).args(&words[1..]), 9));
         println!("{line:24}{:>12.2}{:>16.1}", small? * 1e3, large? * 1e3);
     }
+    Ok(())
+}
+
+pub fn library() -> Result<()> {
+    let arguments = ["bench", "--package", "gk", "--bench", "library"];
+    print!("{}", output(Command::new(env!("CARGO")).current_dir(project_root()).args(arguments))?);
     Ok(())
 }

@@ -5,6 +5,9 @@ use gk_ssa::{Block, Cfg, Edge, Function, Table, Terminator, Value};
 use super::Editor;
 use crate::{Changed, Options};
 
+/// Past this many parameters, an empty block costs less than copying its edge.
+const MAX_SKIPPED_PARAMS: usize = 32;
+
 pub(crate) fn run(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed {
     if function.layout.len() == 1 {
         return Changed::Nothing;
@@ -14,6 +17,10 @@ pub(crate) fn run(function: &mut Function, cfg: &Cfg, _: &Options) -> Changed {
     // Backwards, so that a chain of empty blocks is walked once.
     for position in (0..editor.function.layout.len()).rev() {
         let block = editor.function.layout[position];
+        if !editor.function[block].terminator.edges().iter().any(|edge| skippable[edge.target]) {
+            continue;
+        }
+        // Skipping a way out may let the other edge skip the latch.
         for index in [0, 1, 0] {
             while editor.thread(block, index, &skippable) {}
         }
@@ -47,9 +54,6 @@ fn find_skippable(function: &Function) -> Table<Block, bool> {
     }
     skippable
 }
-
-/// Past this many parameters, an empty block costs less than copying its edge.
-const MAX_SKIPPED_PARAMS: usize = 32;
 
 impl Editor<'_> {
     /// Sends one of the block's edges to where its empty target would send it. Says whether it could.

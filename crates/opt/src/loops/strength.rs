@@ -2,10 +2,10 @@
 //! invariant. A constant `a` is left alone: it is cheap, and keeps what is known of the result's range.
 
 use gk_ssa::BinaryOp::{Add, Mul};
-use gk_ssa::{BinaryOp, Builder, Cfg, Comparison, Function, LoopId, Op, Substitution, Value};
+use gk_ssa::{BinaryOp, Builder, Cfg, Comparison, Function, LoopId, Op, Substitution, Table, Value};
 
 use super::counter::{Counter, other_operand};
-use super::{Survey, blocks, initial_args, innermost, next_args, preheader};
+use super::{Survey, initial_args, next_args, preheader};
 use crate::{Changed, Options};
 
 /// Each takes a register.
@@ -24,10 +24,16 @@ struct Product {
 pub(crate) fn run(function: &mut Function, cfg: &Cfg, options: &Options) -> Changed {
     let survey = Survey::new(function, cfg, options);
     let mut products = Vec::new();
-    for id in innermost(cfg) {
-        let always_run = blocks(function, cfg, id).iter().filter(|&&block| cfg.dominates(block, cfg.loops[id].latch));
-        let insts = always_run.flat_map(|&block| &function[block].insts);
-        products.extend(insts.filter_map(|&inst| Some((id, Product::find(&survey, id, inst)?))).take(MAX_PER_LOOP));
+    let mut counts = Table::new(&cfg.loops, 0);
+    for &block in &function.layout {
+        let Some(id) = cfg.innermost_loop(block).filter(|&id| cfg.dominates(block, cfg.loops[id].latch)) else {
+            continue;
+        };
+        let found = function[block].insts.iter().filter_map(|&inst| Product::find(&survey, id, inst));
+        for product in found.take(MAX_PER_LOOP - counts[id]) {
+            products.push((id, product));
+            counts[id] += 1;
+        }
     }
     if products.is_empty() {
         return Changed::Nothing;
