@@ -7,7 +7,8 @@ use gk_ssa::{Block, Cfg, Function, LoopId, Table, Terminator, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-/// Closes what the blocks at these positions define, with respect to the loop given with them.
+/// Closes what the blocks at these positions define, with respect to the loop given with them. Operands in later
+/// loops change too, so what was read from those is stale.
 pub(super) fn close(function: &mut Function, cfg: &Cfg, spans: impl Iterator<Item = (LoopId, Range<usize>)>) {
     let mut closer = Closer {
         cfg,

@@ -83,8 +83,9 @@ impl<'a> Copier<'a> {
         Copier { function, assumption: None, cfg, values, blocks }
     }
 
-    /// Takes the condition to have a constant value, until the next loop.
-    pub(super) fn assume(&mut self, condition: Value, truth: bool) {
+    /// Takes the block's condition to have a constant value, until the next loop.
+    pub(super) fn assume(&mut self, block: Block, truth: bool) {
+        let condition = self.function[block].terminator.condition().expect("the block branches");
         self.assumption = Some((condition, self.function.constant(Type::Bool, truth.into())));
     }
 

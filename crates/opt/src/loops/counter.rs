@@ -14,6 +14,7 @@ const MAX_TESTS: usize = 8;
 /// A branch that every iteration must pass to reach the next.
 #[derive(Clone, Copy)]
 pub(super) struct Test {
+    pub block: Block,
     pub condition: Value,
     pub stays_if: bool,
 }
@@ -27,7 +28,7 @@ impl Test {
                 || (cfg.precedes(block, target) && cfg.incoming(target).len() == 1 && cfg.dominates(target, data.latch))
         };
         let staying = edges.iter().position(|edge| is_needed(edge.target))?;
-        (cfg.innermost_loop(block) == Some(id)).then_some(Test { condition: *condition, stays_if: staying == 0 })
+        (cfg.innermost_loop(block) == Some(id)).then_some(Test { block, condition: *condition, stays_if: staying == 0 })
     }
 }
 

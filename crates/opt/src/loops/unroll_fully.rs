@@ -43,7 +43,7 @@ fn unroll(function: &mut Function, cfg: &Cfg, most_passes: &dyn Fn(LoopId) -> u3
     close(function, cfg, plans.iter().map(|&(id, _)| (id, cfg.loop_span(id))));
     replace_loops(function, cfg, plans, |copier, sources, entry, Length { test, passes }| {
         if let Some(last) = (0..passes).try_fold(entry, |arrival, _| copier.copy_iteration(sources, arrival)) {
-            copier.assume(test.condition, !test.stays_if);
+            copier.assume(test.block, !test.stays_if);
             let onward = copier.copy_iteration(sources, last);
             debug_assert!(onward.is_none(), "every iteration passes the test");
         }

@@ -24,11 +24,14 @@ struct Plan {
 
 pub(crate) fn run(function: &mut Function, cfg: &Cfg, options: &Options) -> Changed {
     let survey = Survey::new(function, cfg, options);
-    let plans: Vec<_> = innermost(cfg).filter_map(|id| Some((id, plan(&survey, id, options.expand)?))).collect();
+    let mut plans: Vec<_> = innermost(cfg).filter_map(|id| Some((id, plan(&survey, id, options.expand)?))).collect();
     if plans.is_empty() {
         return Changed::Nothing;
     }
     close(function, cfg, plans.iter().map(|&(id, _)| (id, cfg.loop_span(id))));
+    for (id, Plan { counter, .. }) in &mut plans {
+        *counter = Counter::at(function, cfg, *id, counter.test.block).expect("closing renames only invariants");
+    }
     replace_loops(function, cfg, plans, add_unrolled_loop)
 }
 
@@ -67,7 +70,7 @@ fn add_unrolled_loop(copier: &mut Copier<'_>, sources: &[Block], entry: Arrival,
     let has_room = builder.compare(below, initial, limit);
     builder.branch(has_room, Edge::new(header, &entry.args), Edge::new(original, &entry.args));
 
-    copier.assume(counter.test.condition, counter.test.stays_if);
+    copier.assume(counter.test.block, counter.test.stays_if);
     let end = (1..=plan.factor).try_fold(start, |arrival, number| {
         let onward = copier.copy_iteration(sources, arrival)?;
         let next = copier.copy_of(counter.next);
@@ -77,7 +80,7 @@ fn add_unrolled_loop(copier: &mut Copier<'_>, sources: &[Block], entry: Arrival,
         Some(onward)
     });
     if let Some(Arrival { block, mut args }) = end {
-        copier.assume(counter.test.condition, !counter.test.stays_if);
+        copier.assume(counter.test.block, !counter.test.stays_if);
         let exit = copier.copy_edge(&copier.function[latch].terminator.edges()[usize::from(counter.test.stays_if)]);
         let (mut tested, after) = (copier.copy_of(counter.tested), copier.function.new_block());
         let mut builder = Builder::new(copier.function, block, origin);

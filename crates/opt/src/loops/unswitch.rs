@@ -2,7 +2,7 @@
 //! ran each iteration together would be parted.
 
 use gk_divergence::Level;
-use gk_ssa::{Builder, Cfg, Edge, Function, LoopId, Op, Terminator, Value};
+use gk_ssa::{Block, Builder, Cfg, Edge, Function, LoopId, Op, Terminator, Value};
 
 use super::close::close;
 use super::copy::replace_loops;
@@ -13,16 +13,17 @@ const MAX_COST: u32 = 100;
 
 pub(crate) fn run(function: &mut Function, cfg: &Cfg, options: &Options) -> Changed {
     let survey = Survey::new(function, cfg, options);
-    let plans: Vec<_> = innermost(cfg).filter_map(|id| Some((id, find_condition(&survey, id)?))).collect();
+    let plans: Vec<_> = innermost(cfg).filter_map(|id| Some((id, find_branch(&survey, id)?))).collect();
     if plans.is_empty() {
         return Changed::Nothing;
     }
     close(function, cfg, plans.iter().map(|&(id, _)| (id, cfg.loop_span(id))));
-    replace_loops(function, cfg, plans, |copier, sources, entry, condition| {
+    replace_loops(function, cfg, plans, |copier, sources, entry, branch| {
+        let condition = copier.function[branch].terminator.condition().expect("the block branches");
         let headers = [true, false].map(|truth| {
             let header = copier.start_block_like(sources[0]);
             let block = header.block;
-            copier.assume(condition, truth);
+            copier.assume(branch, truth);
             if let Some(end) = copier.copy_iteration(sources, header) {
                 copier.function[end.block].terminator = Terminator::Jump(Edge { target: block, args: end.args });
             }
@@ -33,10 +34,10 @@ pub(crate) fn run(function: &mut Function, cfg: &Cfg, options: &Options) -> Chan
     })
 }
 
-fn find_condition(survey: &Survey<'_>, id: LoopId) -> Option<Value> {
+fn find_branch(survey: &Survey<'_>, id: LoopId) -> Option<Block> {
     let Survey { function, cfg, .. } = *survey;
     let sources = blocks(function, cfg, id);
-    let is_suitable = |&condition: &Value| {
+    let is_suitable = |condition: Value| {
         // The waves of a group must meet at the same copy of a barrier.
         let has_barrier = instructions(function, cfg, id).any(|inst| function[inst].op == Op::Barrier);
         survey.level(condition, preheader(function, cfg, id)) <= if has_barrier { Level::Group } else { Level::Wave }
@@ -44,6 +45,7 @@ fn find_condition(survey: &Survey<'_>, id: LoopId) -> Option<Value> {
     if cost::of_blocks(function, sources) > MAX_COST {
         return None;
     }
-    let conditions = sources.iter().filter_map(|&block| function[block].terminator.condition());
-    conditions.filter(|&condition| survey.is_invariant(condition, id)).find(is_suitable)
+    let invariant_condition =
+        |block: Block| function[block].terminator.condition().filter(|&it| survey.is_invariant(it, id));
+    sources.iter().copied().find(|&block| invariant_condition(block).is_some_and(is_suitable))
 }
