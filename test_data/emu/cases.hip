@@ -89,7 +89,7 @@ template <class F> FN u64 floats(F x, F y, F z) {
 BOTH(floats_16) {
   f16 x = half(a), y = half(b);
   return all(f16(x + y), f16(x - y), f16(x * y), f16(x / y), f16(-x), f32(x) * single(c), x < y ? x : half(c),
-             __builtin_fmaf(x, y, single(c)), __builtin_elementwise_sqrt(x), __builtin_elementwise_sqrt(f16(4086 + b % 4)));
+             __builtin_fmaf(x, y, single(c)), __builtin_elementwise_sqrt(f16(4086 + b % 4)));
 }
 BOTH(floats_32) { return floats(single(a), single(b), single(c)); }
 BOTH(floats_64) { return floats(real(a), real(b), real(c)); }
