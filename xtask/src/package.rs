@@ -29,7 +29,9 @@ impl Args {
 
     fn install_and_run(&self, scratch: &Path, source: &[String]) -> Result<()> {
         let mut install = cargo(scratch);
-        install.args(["install", "--force", "--root", ".", "--target-dir", "target"]).args(source);
+        // Other people's crates need not be built again.
+        install.args(["install", "--force", "--root", ".", "--target-dir"]).arg(project_root().join("target"));
+        install.args(source);
         succeed(install.args(self.debug.then_some("--debug")))?;
         let gk = scratch.join("bin/gk").with_extension(env::consts::EXE_EXTENSION);
         succeed(Command::new(gk).current_dir(scratch).args(["run", EXAMPLE]))
