@@ -28,6 +28,7 @@ typedef double f64;
 #define atomic_min atomicMin
 #define atomic_max atomicMax
 #define barrier __syncthreads
+#define __builtin_amdgcn_rsqf rsqrtf
 
 #if __CUDA_ARCH__ >= 800
 #define wave_min(v) __reduce_min_sync(__activemask(), v)

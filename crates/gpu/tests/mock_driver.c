@@ -76,7 +76,7 @@ int NAME(cuDeviceGetName, hipDeviceGetName)(char *name, int size, int device) {
 int NAME(cuModuleLoadDataEx, hipModuleLoadDataEx)(void **module, const char *image, unsigned count, int *options,
                                                   void **values) {
   ENTER;
-  if (strcmp(image, "image") == 0) return acquire(module, 1);
+  if (strcmp(image, "image") == 0 || strstr(image, NAME(".target sm_86", "\177ELF"))) return acquire(module, 1);
   if (count == 2 && options[0] == 5 && options[1] == 6) snprintf(values[0], (size_t)values[1], "line 1: %s", image);
   return INVALID_IMAGE;
 }

@@ -6,6 +6,7 @@ use gk::Argument::{self, Buffer, Scalar};
 const GROUP: u32 = 256;
 /// The elements of most inputs.
 const N: u32 = 1 << 26;
+const SIDE: u32 = N.isqrt();
 /// The grid of a kernel that strides over its input: a few times what a large card holds at once.
 const STRIDING_GROUPS: u32 = 4096;
 
@@ -75,8 +76,7 @@ pub const WORKLOADS: &[Workload] = &[
         square(side, [zeros(side * side), quarters(rng, side * side), quarters(rng, side * side), count(side)])
     }),
     ordinary("kernels/blur", |rng| {
-        let side = N.isqrt();
-        square(side, [zeros(N), words(N, |_| rng.f32().to_bits()), count(side), count(side)])
+        square(SIDE, [zeros(N), words(N, |_| rng.f32().to_bits()), count(SIDE), count(SIDE)])
     }),
     ordinary("kernels/mandelbrot", |_| {
         square(4096, [zeros(4096 * 4096), count(4096), float(3.0 / 4096.0), count(256)])
@@ -88,6 +88,37 @@ pub const WORKLOADS: &[Workload] = &[
     }),
     ordinary("kernels/bitonic", |rng| each(N / 4, [random(rng, N / 4)])),
     ordinary("kernels/bucket", |rng| each(N, [zeros(N), random(rng, 2 * N), count(997)])),
+    ordinary("kernels/transpose", |rng| square(SIDE, [zeros(N), quarters(rng, N), count(SIDE), count(SIDE)])),
+    ordinary("kernels/gemv", |rng| {
+        let (rows, columns) = (N / 256, 256);
+        each(rows, [quarters(rng, rows), quarters(rng, N), quarters(rng, columns), count(rows), count(columns)])
+    }),
+    ordinary("kernels/convolve", |rng| square(SIDE, [zeros(N / 4), pixels(rng, N), count(SIDE), count(SIDE)])),
+    ordinary("kernels/nbody", |rng| each(N / 64, [zeros(3 * N / 64), quarters(rng, N / 16), count(1024)])),
+    ordinary("kernels/tree_sum", |rng| each(N, [zeros(N / GROUP), quarters(rng, N), count(N)])),
+    ordinary("kernels/prefix_sum", |rng| each(N, [zeros(N), random(rng, N)])),
+    ordinary("kernels/crc", |rng| each(N / 16, [zeros(N / 16), random(rng, N), count(64)])),
+    ordinary("kernels/standardize", |rng| each(N / 32, [zeros(N / 32 * 24), quarters(rng, N / 32 * 24)])),
+    ordinary("kernels/collatz", |_| each(N / 16, [zeros(N / 16), count(1000)])),
+    ordinary("kernels/gcd", |rng| each(N / 4, [zeros(N / 4), random(rng, N / 4), random(rng, N / 4)])),
+    ordinary("kernels/nearest", |rng| {
+        each(N / 16, [zeros(N / 16), quarters(rng, N / 16 * 6), quarters(rng, 32 * 6), count(32), count(6)])
+    }),
+    ordinary("kernels/median", |rng| each(N, [zeros(N), random(rng, N + 6)])),
+    ordinary("kernels/life", |rng| {
+        square(SIDE, [zeros(N / 4), words(N / 4, |_| rng.u32(..) & 0x0101_0101), count(SIDE), count(SIDE)])
+    }),
+    ordinary("kernels/newton", |rng| {
+        let cubes = (0..N / 4).flat_map(|_| (0.5 + rng.f64() * 500.0).to_le_bytes());
+        striding([zeros(N / 2), Buffer(cubes.collect()), count(N / 4)])
+    }),
+    ordinary("kernels/parse", |rng| {
+        let text = (0..2 * N).map(|_| b"01234567890123456789012345  --- \n"[rng.usize(..33)]);
+        each(N / 16, [zeros(N / 16), Buffer(text.collect())])
+    }),
+    ordinary("kernels/permute", |rng| {
+        each(N / 4, [zeros(N / 4), quarters(rng, N / 4), count(250), count(255), count(260)])
+    }),
 ];
 
 fn sparse_product(rng: &mut Rng) -> Inputs {

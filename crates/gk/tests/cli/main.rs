@@ -1,6 +1,8 @@
 //! Tests of the `gk` binary.
 
 mod build;
+#[cfg(target_os = "linux")]
+mod gpu;
 mod header;
 mod input;
 mod kernels;

@@ -1,5 +1,6 @@
 //! Source text, through the optimizer, to ptxas and the simulator.
 
+use std::fs;
 use std::process::Command;
 
 use gk_launch::Argument;
@@ -26,11 +27,33 @@ fn check_against_interpreter(kernel: &gk_testgen::Kernel, targets: &[&str], seed
 
 fn assemble(target: Target, kernels: &[Kernel]) {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("in.ptx"), gk_ptx::module(target, kernels)).unwrap();
+    fs::write(folder.path().join("in.ptx"), gk_ptx::module(target, kernels)).unwrap();
     let mut ptxas = Command::new("ptxas");
     ptxas.args(["in.ptx", "--warning-as-error", "-O0", "--gpu-name", target.name()]).current_dir(folder.path());
     let output = ptxas.output().unwrap();
     assert!(output.status.success(), "{target}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// The examples, and the traps that compile.
+fn runnable_sources() -> Vec<String> {
+    let list = |folder| fs::read_dir(format!("{}/../../{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let paths = ["examples", "test_data/traps"].into_iter().flat_map(list).map(|entry| entry.unwrap().path());
+    let sources =
+        paths.filter(|path| path.extension() == Some("gk".as_ref())).map(|path| fs::read_to_string(path).unwrap());
+    sources.filter(|source| source.contains("// run:")).collect()
+}
+
+#[test]
+fn examples_and_traps_agree_with_the_interpreter() {
+    for source in runnable_sources() {
+        let function = lower(&source);
+        let (groups, arguments) = gk::cli::run::default_launch(&mut gk::Program::new(&source), &function.name).unwrap();
+        let expected = Ok(interpret(&function, groups, arguments.clone()));
+        for (seed, name) in (0..).zip(TARGETS) {
+            let ptx = compile(&function, target(name)).unwrap().text;
+            assert_eq!(simulator::run(&ptx, groups, arguments.clone(), seed), expected, "{ptx}");
+        }
+    }
 }
 
 #[test]
@@ -49,17 +72,18 @@ fn generated_kernels_agree_with_the_interpreter() {
 }
 
 #[test]
-fn ptxas_takes_every_operation_and_generated_kernels() {
+fn ptxas_takes_all_of_those() {
     if !gk_testgen::tools::require("ptxas") {
         return;
     }
     let kernels = edge_cases().into_iter().chain(seeds(20).map(gk_testgen::Kernel::generate));
-    let named = |(index, kernel): (usize, gk_testgen::Kernel)| {
-        let mut function = lower(&kernel.source);
+    let sources = kernels.map(|kernel| kernel.source).chain(runnable_sources());
+    let named = |(index, source): (usize, String)| {
+        let mut function = lower(&source);
         function.name = format!("{}_{index}", function.name);
         function
     };
-    let functions: Vec<_> = kernels.enumerate().map(named).collect();
+    let functions: Vec<_> = sources.enumerate().map(named).collect();
     for target in TARGETS.map(target) {
         assemble(target, &functions.iter().map(|function| compile(function, target).unwrap()).collect::<Vec<_>>());
     }
