@@ -3,7 +3,6 @@
 use std::fmt::{self, Display};
 
 use gk_ssa::{Block, Comparison, Edge, Op, Terminator, Type};
-use smallvec::SmallVec;
 
 use crate::emitter::Emitter;
 use crate::masks::{MaskId, Meeting, diverges};
@@ -41,6 +40,10 @@ impl Emitter<'_> {
                 self.writer.assign(self.mask(iteration), self.mask(lanes.entering));
             }
             self.writer.label(Label::Repeat(position));
+            // The latch fills the inboxes while the parameters are still in use.
+            for &param in &self.function[block].params {
+                self.operands[param] = self.writer.copy(self.inboxes[param]);
+            }
         }
     }
 
@@ -122,9 +125,7 @@ impl Emitter<'_> {
                 for (edge, taken) in arms {
                     self.pass_mask(block, edge, is_divergent.then_some(taken));
                 }
-                // The first edge is prepared whether or not it is taken. That is harmless only for a forward edge,
-                // whose target's parameters are not yet live.
-                arms.sort_by_key(|(edge, _)| (!self.cfg.precedes(block, edge.target), self.falls_through(block, edge)));
+                arms.sort_by_key(|(edge, _)| self.falls_through(block, edge));
                 let [(first, taken), (second, _)] = arms;
                 let label = self.prepare(block, first);
                 self.writer.statement(format_args!("@{taken} bra {label}"));
@@ -150,21 +151,16 @@ impl Emitter<'_> {
         }
     }
 
-    /// Sets the target's parameters, and the lane's destination if it must go through a meeting. Gives where to go.
+    /// Passes the edge's arguments, and sets the lane's destination if it must go through a meeting. Gives where to go.
+    /// A lane that then takes another edge is none the worse.
     fn prepare(&mut self, block: Block, edge: &Edge) -> Label {
         let function = self.function;
-        let pairs = function[edge.target].params.iter().zip(&edge.args);
-        let mut copies: SmallVec<[_; 8]> = pairs
-            .filter(|&(_, &arg)| function[arg].op != Op::Undef)
-            .map(|(&param, &arg)| (self.operands[param], self.operands[arg]))
-            .filter(|(param, arg)| param != arg)
-            .collect();
-        let label = self.label_of(block, edge);
-        // Only a back edge can read the parameters that it writes.
-        if matches!(label, Label::Repeat(_)) && copies.len() > 1 {
-            copies.iter_mut().for_each(|(_, arg)| *arg = self.writer.copy(*arg));
+        for (&param, &arg) in function[edge.target].params.iter().zip(&edge.args) {
+            if function[arg].op != Op::Undef && arg != param {
+                self.writer.assign(self.inboxes[param], self.operands[arg]);
+            }
         }
-        copies.into_iter().for_each(|(param, arg)| self.writer.assign(param, arg));
+        let label = self.label_of(block, edge);
         if let Label::Meeting(position) = label {
             let destination = self.destination();
             self.writer.assign(destination, Operand::word(self.cfg.position(edge.target) as u32));

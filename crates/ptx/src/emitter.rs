@@ -1,9 +1,11 @@
 //! Writes a kernel's body, one SSA instruction at a time. Registers are virtual, and ptxas allocates them.
 
+use std::cell::OnceCell;
+
 use gk_divergence::Uniformity;
 use gk_ssa::{
-    Axis, BinaryOp, Block, Builtin, Cfg, Comparison, Function, MemoryId, Op, ParamKind, Scalar, Table, Type, UnaryOp,
-    Value,
+    Axis, BinaryOp, Block, Builtin, Cfg, Comparison, Function, MemoryId, Op, ParamKind, Ranges, Scalar, Table, Type,
+    UnaryOp, Value,
 };
 use smallvec::SmallVec;
 
@@ -19,6 +21,7 @@ pub(crate) struct Emitter<'f> {
     pub(crate) cfg: &'f Cfg,
     pub(crate) uniformity: &'f Uniformity,
     pub(crate) plan: Masks,
+    pub(crate) ranges: OnceCell<Ranges>,
     pub(crate) use_counts: Table<Value, u32>,
     pub(crate) has_acquiring_fence: bool,
     target: Target,
@@ -29,6 +32,8 @@ pub(crate) struct Emitter<'f> {
 
     pub(crate) writer: Writer,
     pub(crate) operands: Table<Value, Operand>,
+    /// For a block's parameter, the register that edges write.
+    pub(crate) inboxes: Table<Value, Operand>,
     pub(crate) bases: Table<MemoryId, Operand>,
     mask_operands: Table<MaskId, Operand>,
     pub(crate) destination: Option<Operand>,
@@ -59,6 +64,7 @@ impl<'f> Emitter<'f> {
             function,
             cfg,
             uniformity,
+            ranges: OnceCell::new(),
             use_counts: function.use_counts(),
             has_acquiring_fence: function.instructions().any(is_acquiring_fence),
             target,
@@ -67,6 +73,7 @@ impl<'f> Emitter<'f> {
             shows_bits: values_that_show_bits(function),
             writer: Writer::default(),
             operands: Table::new(&function.values, unset),
+            inboxes: Table::new(&function.values, unset),
             bases: Table::new(&function.memories, unset),
             mask_operands: Table::new(&plan.masks, unset),
             destination: None,
@@ -131,7 +138,8 @@ impl<'f> Emitter<'f> {
             };
         }
         for &param in function.layout.iter().flat_map(|&block| &function[block].params) {
-            self.operands[param] = self.writer.register(function[param].ty);
+            self.inboxes[param] = self.writer.register(function[param].ty);
+            self.operands[param] = self.inboxes[param];
         }
     }
 
@@ -196,7 +204,7 @@ impl<'f> Emitter<'f> {
         let data = &self.function[inst];
         let args: SmallVec<[Operand; 3]> = data.args.iter().map(|&arg| self.operands[arg]).collect();
         match data.op {
-            Op::Store(memory) => self.store(memory, args[0], args[1]),
+            Op::Store(memory) => self.store(memory, data.args[0], args[1]),
             Op::Fence(ordering) => self.writer.fence(ordering, "gpu"),
             Op::Barrier => self.writer.statement("bar.sync 0"),
             Op::Atomic(op, memory, ordering) => return self.atomic(inst, (op, memory, ordering), &args),
@@ -220,7 +228,7 @@ impl<'f> Emitter<'f> {
             Op::Compare(comparison) => self.writer.compare(comparison, args[0], args[1]),
             Op::Fma => self.writer.define(ty, format_args!("fma.rn.{ty}"), args),
             Op::Select => self.writer.select(args[0], args[1], args[2]),
-            Op::Load(memory) => self.load(memory, args[0]),
+            Op::Load(memory) => self.load(memory, self.function[inst].args[0]),
             _ => self.wave_operation(block, inst, args),
         }
     }

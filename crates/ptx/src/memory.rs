@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use gk_ssa::{AtomicOp, BinaryOp, Comparison, MemoryId, Ordering, Scalar, Space, Type, UnaryOp, Value};
+use gk_ssa::{AtomicOp, BinaryOp, Comparison, MemoryId, Op, Ordering, Ranges, Scalar, Space, Type, UnaryOp, Value};
 use smallvec::SmallVec;
 
 use crate::arithmetic::spelling;
@@ -42,29 +42,45 @@ impl Writer {
 
 impl Emitter<'_> {
     /// Buffers have 64-bit addresses, and arrays 32-bit ones.
-    fn address(&mut self, memory: MemoryId, index: Operand) -> Address {
+    fn address(&mut self, memory: MemoryId, index: Value) -> Address {
         let (base, size) = (self.bases[memory], self.function[memory].element.size());
-        let constant_offset = index.as_constant().and_then(|index| index.checked_mul(size.into()));
-        if let Some(offset) = constant_offset.filter(|&offset| offset <= i32::MAX as u64) {
-            return Address { base, offset: offset as u32 };
+        let (variable, offset) = self.split_index(index, size).unwrap_or((Some(index), 0));
+        let Some(mut index) = variable.map(|index| self.operands[index]) else { return Address { base, offset } };
+        if (base.ty, index.ty) == (Type::I32, Type::I64) {
+            index = self.writer.unary(UnaryOp::Narrow, Type::I32, index);
         }
-        let (opcode, index) = match (base.ty, index.ty) {
-            (Type::I64, Type::I64) => ("mad.lo.u64", index),
-            (Type::I64, _) => ("mad.wide.u32", index),
-            (_, Type::I64) => ("mad.lo.u32", self.writer.unary(UnaryOp::Narrow, Type::I32, index)),
-            _ => ("mad.lo.u32", index),
-        };
-        Address { base: self.writer.define(base.ty, opcode, &[index, Operand::word(size), base]), offset: 0 }
+        // ptxas makes one instruction of these two, but two of a `mad.wide`.
+        let part = if index.ty == base.ty { "lo" } else { "wide" };
+        let bytes =
+            self.writer.define(base.ty, format_args!("mul.{part}.u{}", index.ty.bits()), &[index, Operand::word(size)]);
+        Address { base: self.writer.binary(BinaryOp::Add, base, bytes), offset }
     }
 
-    pub(crate) fn load(&mut self, memory: MemoryId, index: Operand) -> Operand {
+    /// The variable part of an index, and the bytes of a constant part that an address can hold.
+    fn split_index(&self, index: Value, size: u32) -> Option<(Option<Value>, u32)> {
+        let function = self.function;
+        let ranges = || self.ranges.get_or_init(|| Ranges::new(function, self.cfg));
+        let (variable, constant) = match (function[index].op, &function[index].args[..]) {
+            (Op::Binary(BinaryOp::Add), &[variable, constant]) => (Some(variable), constant),
+            _ => (None, index),
+        };
+        let elements = function.as_constant(constant)?;
+        let offset = i32::try_from(elements.checked_mul(size.into())?).ok()?;
+        let never_wraps = |variable| {
+            let largest = ranges().of(variable).max.min(ranges().possible_bits(variable));
+            largest <= function[index].ty.mask() - elements
+        };
+        variable.is_none_or(never_wraps).then_some((variable, offset as u32))
+    }
+
+    pub(crate) fn load(&mut self, memory: MemoryId, index: Value) -> Operand {
         let (address, data) = (self.address(memory, index), &self.function[memory]);
         let space =
             if data.space == (Space::Global { mutable: false }) { "global.nc" } else { state_space(data.space) };
         self.writer.load(space, data.element, address)
     }
 
-    pub(crate) fn store(&mut self, memory: MemoryId, index: Operand, mut value: Operand) {
+    pub(crate) fn store(&mut self, memory: MemoryId, index: Value, mut value: Operand) {
         let (address, data) = (self.address(memory, index), &self.function[memory]);
         if value.ty == Type::Bool {
             value = self.writer.unary(UnaryOp::ZeroExtend, Type::I32, value);
@@ -83,7 +99,7 @@ impl Emitter<'_> {
         let data = &self.function[memory];
         let (ty, space) = (data.element.value_type(), state_space(data.space));
         let (bits, scope) = (ty.bits(), if matches!(data.space, Space::Shared { .. }) { "cta" } else { "gpu" });
-        let address = self.address(memory, operands[0]);
+        let address = self.address(memory, self.function[inst].args[0]);
         if ordering == Ordering::SeqCst {
             self.writer.fence(ordering, scope);
         }

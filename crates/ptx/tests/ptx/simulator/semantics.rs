@@ -99,6 +99,7 @@ pub fn pure(parts: &[&str]) -> Option<Pure> {
         ["mul", "lo"] => integer(|a, b, _, _| a.wrapping_mul(b)),
         ["mul", "hi"] => integer(|a, b, _, bits| a.wrapping_mul(b) >> bits),
         ["mad", "lo"] => integer(|a, b, c, _| a.wrapping_mul(b).wrapping_add(c)),
+        ["mul", "wide"] => Box::new(move |[a, b, _]| (ty.integer(a) * ty.integer(b)) as u64),
         ["mad", "wide"] => Box::new(move |[a, b, c]| c.wrapping_add((ty.integer(a) * ty.integer(b)) as u64)),
         ["div"] if !is_float => integer(|a, b, _, _| a.checked_div(b).unwrap_or(-1)),
         ["rem"] => integer(|a, b, _, _| a.checked_rem(b).unwrap_or(-1)),
