@@ -143,6 +143,8 @@ pub enum Node {
         target: NodeId,
     },
     Return(Option<NodeId>),
+    /// A statement that ends in a block with no `;` after it, and so must give no value.
+    BlockStatement(NodeId),
     /// `let`, `shared`, or a `const` inside a function.
     Let {
         binding: NodeId,

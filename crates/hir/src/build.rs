@@ -295,7 +295,11 @@ impl<'a> Builder<'a> {
 
     fn statement(&mut self, statement: ast::Stmt<'a>) -> Option<NodeId> {
         let (name, kind, ty, value) = match statement {
-            ast::Stmt::ExprStmt(statement) => return statement.expr().map(|expr| self.expr(expr)),
+            ast::Stmt::ExprStmt(statement) => {
+                let expr = self.expr(statement.expr()?);
+                let is_plain = statement.semicolon().is_some() || self.body[expr] == Node::Missing;
+                return Some(if is_plain { expr } else { self.add(Node::BlockStatement(expr), statement.range()) });
+            }
             ast::Stmt::LetStmt(statement) => {
                 let ty = statement.ty().map(|ty| self.ty(Some(ty), TypePlace::Let));
                 let value = statement.value().map(|value| self.expr(value));

@@ -64,7 +64,7 @@ impl Constant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     None,
-    /// A literal, or the name of a scalar constant.
+    /// A literal, or a scalar constant.
     Bits(u64),
     /// The name of a constant array: an index into [`Typed::tables`].
     Table(u32),
@@ -103,12 +103,14 @@ pub fn check(body: &Arc<Body>, environment: &dyn Environment) -> Typed {
         types: Table::new(&body.nodes, Ty::Error),
         meanings: Table::new(&body.nodes, Meaning::None),
         tables: Vec::new(),
+        group_size: None,
         result: Ty::Unit,
         breaks: SmallVec::new(),
         known_locals: FxHashMap::default(),
         errors: Vec::new(),
     };
     let group_size = checker.group_size();
+    checker.group_size = (body.kind == ItemKind::Kernel).then_some(group_size);
     let value = checker.item();
     let types = checker.finish();
     let Checker { meanings, tables, errors, .. } = checker;
@@ -124,6 +126,8 @@ struct Checker<'a> {
     types: Table<NodeId, Inferred>,
     meanings: Table<NodeId, Meaning>,
     tables: Vec<Constant>,
+    /// In a kernel's body, where it is a constant.
+    group_size: Option<[u32; 3]>,
     /// What `return` takes.
     result: Inferred,
     /// The loops and labelled blocks around this point, each with the type of its `break`s so far.

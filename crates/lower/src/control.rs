@@ -55,6 +55,7 @@ impl Lowerer<'_> {
             }
             match body[statement] {
                 Node::Let { binding, value } => self.declaration(binding, value),
+                Node::BlockStatement(inner) => _ = self.expr(inner),
                 _ => _ = self.expr(statement),
             }
         }

@@ -54,12 +54,23 @@ impl Lowerer<'_> {
         match slot {
             Slot::Value(value) => {
                 self.note_read(id, value);
-                return Some(value);
+                return Some(if self.may_lose_uniformity(binding) {
+                    self.copy(id, Op::RequireUniform, value)
+                } else {
+                    value
+                });
             }
             Slot::Unset if self.type_of(id).is_some() => self.report_unset(id, binding),
             Slot::Unset | Slot::Memory(_) => {}
         }
         None
+    }
+
+    /// A `uniform` variable may be given uniform values on paths that diverge.
+    #[inline]
+    fn may_lose_uniformity(&self, binding: NodeId) -> bool {
+        let body = self.frame.body;
+        body.binding(binding).is_some_and(|it| it.kind != BindingKind::Immutable && body.is_uniform(it.ty))
     }
 
     #[inline]

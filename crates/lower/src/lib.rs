@@ -108,8 +108,8 @@ struct Lowerer<'a> {
     slots: Vec<Slot>,
     joins: Vec<Join>,
     targets: SmallVec<[Target; 4]>,
-    /// The constant arrays that have been put in memory, by the address of their bits and their length.
-    tables: FxHashMap<(*const u64, u32), MemoryId>,
+    /// The constant arrays that have been put in memory, by the address of their bits.
+    tables: FxHashMap<*const u64, MemoryId>,
     depth: u32,
     /// Set once a limit is passed. From then on all code counts as unreachable.
     refusal: Option<Diagnostic<Origin>>,

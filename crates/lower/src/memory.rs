@@ -76,7 +76,7 @@ impl<'a> Lowerer<'a> {
 
     /// A constant array is a private one, filled in the entry block.
     fn table_memory(&mut self, id: NodeId, table: &'a Constant) -> Option<MemoryId> {
-        let key = (table.bits.as_ptr(), self.length_of(id)?);
+        let key = table.bits.as_ptr();
         if let Some(&memory) = self.tables.get(&key) {
             return Some(memory);
         }
@@ -89,16 +89,14 @@ impl<'a> Lowerer<'a> {
         Some(memory)
     }
 
-    /// `None` for what is not an array of an allowed size.
-    fn length_of(&self, id: NodeId) -> Option<u32> {
-        let Ty::Array { length, .. } = self.frame.typed.types[id] else { return None };
-        Some(length).filter(|&length| u64::from(length) <= gk_hir::MAX_SHARED_ARRAY_SIZE)
-    }
-
+    /// `None` for what is not an array, and for a private one past the limit, which would take too long to fill.
     fn new_array(&mut self, id: NodeId) -> Option<MemoryId> {
-        let (Ty::Array { element, .. }, len) = (self.frame.typed.types[id], self.length_of(id)?) else { return None };
-        let is_shared = self.frame.body.binding(id).is_some_and(|binding| binding.kind == BindingKind::Shared);
-        let space = if is_shared { Space::Shared { len } } else { Space::Private { len } };
+        let Ty::Array { element, length: len } = self.frame.typed.types[id] else { return None };
+        let space = match self.frame.body.binding(id) {
+            Some(binding) if binding.kind == BindingKind::Shared => Space::Shared { len },
+            _ if u64::from(len) <= gk_hir::MAX_PRIVATE_ARRAY_SIZE => Space::Private { len },
+            _ => return None,
+        };
         let memory = Memory { name: self.name_of(id), element, space, origin: self.origin_of(id) };
         Some(self.out.function.memories.alloc(memory))
     }

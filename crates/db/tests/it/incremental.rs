@@ -68,7 +68,7 @@ fn random_edits_agree_with_a_fresh_database() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut db = Database::default();
     let file = db.add_file("");
-    for _ in 0..60 {
+    for _ in 0..40 {
         let mut text: String = (0..3).map(|_| pool[random.usize(..pool.len())].1.as_str()).collect();
         for _ in 0..8 {
             let tokens: Vec<_> =

@@ -130,6 +130,8 @@ fn functions_constants_and_waves() {
         ("", "match lane_id + 3 { two => 1, LEN => 2, _ => 3 }", 3),
         ("let odd = lane_id < 3;", "wave_xor(odd) && wave_or(odd) && !wave_and(odd) && wave_prefix_and(false)", 1),
         ("", "wave_read(lane_id == 2, 2) && wave_shuffle(lane_id == 1, 1) && wave_first(lane_id == 0)", 1),
+        ("let a = [1; group_size.x * 2];", "a[7]", 1),
+        ("let mut n = 1; loop { n = 2; sqrt(break); n = 3; }", "n", 2),
         ("", "grid_size.x * 100 + group_size.x * 10 + group_count.y + global_id.x", 441),
     ];
     for (statements, result, expected) in cases {

@@ -46,8 +46,17 @@ impl Checker<'_> {
     fn block(&mut self, statements: List, tail: Option<NodeId>) -> Inferred {
         let mut ty = Ty::Unit;
         for &statement in &self.body[statements] {
-            // What could not be read may have been a `return`.
-            if self.infer(statement) == Ty::Never || self.body[statement] == Node::Missing {
+            let found = match self.body[statement] {
+                // What could not be read may have been a `return`.
+                Node::Missing => Ty::Never,
+                Node::BlockStatement(inner) => {
+                    let found = self.infer(inner);
+                    self.coerce(inner, found, Ty::Unit);
+                    found
+                }
+                _ => self.infer(statement),
+            };
+            if found == Ty::Never {
                 ty = Ty::Never;
             }
         }

@@ -5,7 +5,7 @@ use gk_syntax::{Code, Diagnostic};
 
 use super::unify::Term;
 use super::{Checker, Inferred, Meaning};
-use crate::builtins::Kind;
+use crate::builtins::{Kind, Vector};
 use crate::semantics::castable_to;
 use crate::{BindingKind, List, Literal, Name, Node, NodeId, Operator, Scalars, Ty};
 
@@ -73,7 +73,10 @@ impl Checker<'_> {
         let error = match builtin {
             Some(builtin) => {
                 self.meanings[base] = Meaning::Builtin(builtin);
-                if Axis::from_name(name).is_some() {
+                if let Some(axis) = Axis::from_name(name) {
+                    if let (Kind::Vector(Vector::GroupSize), Some(shape)) = (builtin.kind, self.group_size) {
+                        self.meanings[id] = Meaning::Bits(shape[axis as usize].into());
+                    }
                     return U32;
                 }
                 format!("`{}` has `.x`, `.y` and `.z`, but no `.{name}`", builtin.name)
@@ -91,8 +94,8 @@ impl Checker<'_> {
         self.operand(index, Scalars::ANY_INTEGER, "an index");
         match memory {
             Ty::Buffer { element, .. } | Ty::Array { element, .. } => Ty::Scalar(element),
-            Ty::Error | Ty::Never => Ty::Error,
-            Ty::Scalar(_) | Ty::Unit => {
+            Ty::Error => Ty::Error,
+            Ty::Scalar(_) | Ty::Unit | Ty::Never => {
                 let message = format!("only a buffer or an array has elements, and this is {}", self.describe(memory));
                 self.error(Diagnostic::new(Code::BadOperand, base, message))
             }
@@ -107,8 +110,8 @@ impl Checker<'_> {
                 }
                 Ty::Buffer { element, mutable }
             }
-            Ty::Error | Ty::Never => Ty::Error,
-            Ty::Scalar(_) | Ty::Unit => {
+            Ty::Error => Ty::Error,
+            Ty::Scalar(_) | Ty::Unit | Ty::Never => {
                 let message = "`&` takes a whole buffer or array, or the element of an atomic";
                 self.error(Diagnostic::new(Code::Misplaced, id, message).with_help("pass the buffer and an index"))
             }

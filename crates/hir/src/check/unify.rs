@@ -161,7 +161,11 @@ impl Checker<'_> {
     pub(super) fn require(&mut self, id: NodeId, found: Inferred, allowed: Scalars, user: &str) -> Option<Term> {
         match found {
             Ty::Scalar(term) if self.variables.narrow(term, allowed) => return Some(term),
-            Ty::Error | Ty::Never => {}
+            Ty::Never => {
+                self.types[id] = Ty::Scalar(self.variables.fresh(allowed));
+                return self.types[id].scalar();
+            }
+            Ty::Error => {}
             _ => self.bad_operand(id, found, allowed, user),
         }
         None
