@@ -189,3 +189,29 @@ fn totals_past_the_register_budget_are_still_merged_across_waves() {
     let (_, after) = compare(&gk_db::lower_source(&source)[0], options("gfx1100", Mode::Full));
     assert!(after.global_atomics < 100 * 3 * 16, "{after:?}");
 }
+
+/// The random kernels are only a test of the steps that they set off.
+#[test]
+fn generated_kernels_reach_every_step() {
+    let mut unseen = vec![
+        "combined across the group",
+        "after its loop",
+        "bins of shared memory",
+        "straight to the buffer",
+        "moved to the way out",
+        "merged across the wave,",
+        "since the target lacks it",
+        "flushes denormals",
+    ];
+    for seed in 0..1000 {
+        let function = gk_db::lower_source(&gk_testgen::Kernel::generate(seed).source).remove(0);
+        for remark in explain(function, options("gfx90a", Mode::Full)) {
+            let is_done = |note: &&str| !note.starts_with("not ");
+            unseen.retain(|words| !remark.message.split("; ").filter(is_done).any(|note| note.contains(words)));
+        }
+        if unseen.is_empty() {
+            return;
+        }
+    }
+    panic!("no remark says {unseen:?}");
+}

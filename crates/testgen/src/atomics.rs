@@ -124,8 +124,8 @@ impl Generator {
     /// Updates an element that other threads update too, with an index of one of the shapes that the optimizer knows.
     pub(crate) fn shared_update(&mut self) -> Option<()> {
         let (target, spread) = (self.target(), self.spread());
-        let mut guard = None;
-        let record = match self.choices.below(16) {
+        let (mut guard, mut open) = (None, 0);
+        let record = match self.choices.below(18) {
             0..=4 => format!("{}u32", self.choices.below(3)),
             5..=6 => self.index(RECORDS, Spread::Group),
             7 => format!("(wave_first({}))", self.index(RECORDS, Spread::Any)),
@@ -135,8 +135,19 @@ impl Generator {
             11 => {
                 let key = self.short(Scalar::U32, spread);
                 let key = self.declare(Scalar::U32, Spread::Any, false, &key);
-                guard = Some(format!("{key} < {}", self.choices.pick(&[RECORDS, 5])));
+                let bounds = [RECORDS.to_string(), "5".to_owned(), self.hidden("records", RECORDS)];
+                guard = Some(format!("{key} < {}", self.choices.pick(&bounds)));
                 key
+            }
+            13 => {
+                let (key, bound) = (self.short(Scalar::U32, Spread::Any), self.hidden("records", RECORDS));
+                self.choices.pick(&[format!("({key} % {bound})"), format!("min({key}, {bound} - 1)")])
+            }
+            14 => {
+                let channel = self.fresh("channel");
+                emit!(self, "for {channel} in 0..3u32 {{");
+                open += 1;
+                format!("({channel} + {})", self.index(4, spread))
             }
             // It never runs, so its element need not exist.
             12 => {
@@ -154,7 +165,7 @@ impl Generator {
         let variables = self.body.variables.len();
         self.update(&target, &record);
         self.body.variables.truncate(variables);
-        (0..guard.iter().len() + trips.iter().len()).for_each(|_| self.line("}"));
+        (0..open + guard.iter().len() + trips.iter().len()).for_each(|_| self.line("}"));
         Some(())
     }
 

@@ -36,12 +36,13 @@ impl Generator {
 
     fn statement(&mut self) {
         let bias = self.atomic_bias;
-        let statements: [(u32, Statement); 18] = [
+        let statements: [(u32, Statement); 19] = [
             (16, Self::binding),
             (16, Self::assignment),
             (6, Self::observation),
             (14, Self::branch),
             (3, Self::match_statement),
+            (2, Self::block_value),
             (8, Self::for_loop),
             (8, Self::open_loop),
             (12, Self::exit),
@@ -120,7 +121,12 @@ impl Generator {
 
     fn match_statement(&mut self) -> Option<()> {
         let (spread, scalar) = (self.spread(), self.choices.pick(&INTEGERS));
-        let patterns = self.choices.pick(&[&["0", "_"][..], &["1", "2", "3", "_"], &["0 | 5", "2..=3", "_"]]);
+        let patterns = self.choices.pick(&[
+            &["0", "_"][..],
+            &["1", "2", "3", "_"],
+            &["0 | 5", "2..=3", "_"],
+            &["1..=4 if group == 0", "2", "_"],
+        ]);
         emit!(self, "match {} as {scalar} {{", self.index(6, spread));
         for pattern in patterns {
             emit!(self, "{pattern} => {{");
@@ -156,7 +162,7 @@ impl Generator {
         let mut scalar = self.choices.pick(&[[Scalar::U32; 4], INTEGERS].concat());
         let step = self.choices.pick(&[1, 1, 2, 3]);
         let span = format!("({} as {scalar})", self.index(trips * step + 1, spread));
-        let range = match self.choices.below(5) {
+        let range = match self.choices.below(8) {
             0 => format!("0{scalar}..{} step {step}", trips * step),
             1 if spread == Spread::Any => {
                 scalar = Scalar::U32;
@@ -169,6 +175,11 @@ impl Generator {
                 format!("{last} - {span}..{last} step {step}")
             }
             3 if scalar.is_signed() => format!("-{span}..0 step {step}"),
+            4 => {
+                let last = data::literal(scalar, scalar.value_type().mask() >> u32::from(scalar.is_signed()));
+                format!("{last} - {span}..={last} step {}", self.step(scalar, step))
+            }
+            5 => format!("0..{span} step {}", self.step(scalar, step)),
             _ if step == 1 => format!("0..{span}"),
             _ => format!("0..{span} step {step}"),
         };
@@ -179,6 +190,31 @@ impl Generator {
             g.statements(1..=4);
             g.body.variables.pop();
         });
+        Some(())
+    }
+
+    /// A step that the compiler does not know.
+    fn step(&mut self, scalar: Scalar, step: u32) -> String {
+        format!("({} as {scalar})", self.hidden(&format!("step{step}"), step))
+    }
+
+    /// A labelled block that gives a value, and may be left early with one.
+    fn block_value(&mut self) -> Option<()> {
+        let (scalar, label, name) = (self.value_type(), self.fresh("'b"), self.fresh("v"));
+        emit!(self, "let mut {name}: {scalar} = {label}: {{");
+        self.under(Spread::Any, |g| {
+            for _ in 0..g.choices.within(1..=2) {
+                let spread = g.spread();
+                emit!(g, "if {} {{", g.condition(spread));
+                g.statements(0..=2);
+                emit!(g, "break {label} {};", g.short(scalar, spread));
+                g.line("}");
+            }
+            g.statements(0..=2);
+        });
+        emit!(self, "{}", self.expression(scalar, Spread::Any));
+        self.line("};");
+        self.body.variables.push(Variable { name, scalar, spread: Spread::Any, is_mutable: true });
         Some(())
     }
 

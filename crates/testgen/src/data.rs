@@ -82,6 +82,7 @@ pub(crate) fn number(scalar: Scalar, bits: u64) -> String {
     match float_value(scalar, bits) {
         Some(value) if scalar == Scalar::F64 => format!("{value:?}"),
         Some(value) => format!("{:?}", value as f32),
+        None if scalar == Scalar::Bool => (bits != 0).to_string(),
         None if scalar.is_signed() => ((bits << unused) as i64 >> unused).to_string(),
         None => bits.to_string(),
     }
@@ -91,7 +92,7 @@ pub(crate) fn number(scalar: Scalar, bits: u64) -> String {
 pub(crate) fn literal(scalar: Scalar, bits: u64) -> String {
     let text = number(scalar, bits);
     match float_value(scalar, bits) {
-        _ if scalar == Scalar::Bool => (bits != 0).to_string(),
+        _ if scalar == Scalar::Bool => text,
         Some(value) if !value.is_finite() => format!("from_bits({bits:#x}{})", unsigned(scalar)),
         _ if text.starts_with('-') => format!("({text}{scalar})"),
         _ => format!("{text}{scalar}"),

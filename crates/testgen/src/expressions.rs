@@ -147,8 +147,7 @@ impl Generator {
 
     fn argument(&mut self, Want { scalar, .. }: Want) -> Option<String> {
         let name = format!("{}_{scalar}", self.choices.pick(&["a", "b"]));
-        let number = (scalar != Scalar::Bool).then_some((scalar, Access::Value, 1))?;
-        Some(self.param(&name, number, |random| data::interesting(scalar, random)))
+        Some(self.param(&name, (scalar, Access::Value, 1), |random| data::interesting(scalar, random)))
     }
 
     fn own_input(&mut self, want: Want) -> Option<String> {

@@ -83,6 +83,8 @@ pub fn check(kernel: &Kernel, Setting(options): Setting) -> Result<(), Failure> 
     let mut function = stage("lowering", lower)?.remove(0);
     let wave_size = options.target.wave_size();
     let expected = run("the lowered kernel", kernel, |launch| {
+        // Looking for races takes many more steps.
+        launch.step_limit = gk_launch::BASE_STEP_LIMIT;
         let outcome = gk_interp::run(&function, launch, gk_interp::Options::checked(wave_size))?;
         outcome.warnings.into_iter().next().map_or(Ok(()), |warning| Err(Box::new(warning)))
     })?;
