@@ -66,6 +66,11 @@ BOTH(bit_fields) {
              x & ~(1u << y % 32), x | 1u << y % 32, a >> b % 64 & 1 ? y : z, (x ^ y) + z, (x + y) << 4, x | y | z,
              i64(a << 20) >> 41, min(max(i32(x), -5), 300), min(max(y, 10u), 1000u), max(x, y) - min(x, y) + z);
 }
+BOTH(differences) {
+  u32 bytes = c;
+  for (u32 k = 0; k < 32; k += 8) bytes += __builtin_abs(u8(a >> k) - u8(b >> k));
+  return all(EITHER(__builtin_amdgcn_sad_u8(a, b, c), bytes), __builtin_abs(i16(a) - i32(b >> 34)));
+}
 BOTH(wide_products) {
   u32 x = a, y = b;
   i32 p = i32(x << 8) >> 8, q = i32(y << 8) >> 8;
@@ -93,6 +98,10 @@ BOTH(floats_16) {
 }
 BOTH(floats_32) { return floats(single(a), single(b), single(c)); }
 BOTH(floats_64) { return floats(real(a), real(b), real(c)); }
+BOTH(extremes_with_nan) {
+  return all(__builtin_elementwise_minimum(single(a), single(b)), __builtin_elementwise_maximum(single(b), single(c)),
+             __builtin_elementwise_minimum(real(a), real(c)), __builtin_elementwise_maximum(real(a), real(b)));
+}
 BOTH(divide_f32) { return all(single(a) / single(b), 1 / single(c), single(a >> 32) / single(c >> 32)); }
 BOTH(divide_f64) { return all(real(a) / real(b), 1 / real(c), real(b) / real(c)); }
 BOTH(roots) { return all(__builtin_sqrtf(single(a)), __builtin_sqrt(real(b))); }

@@ -125,10 +125,7 @@ impl Execution<'_, '_> {
                 self.registers.set_word(reg.number.into(), 0, (old & !mask | bits & mask, undefined & !mask));
             }
             Effect::StoresFinished => self.coherence.stores_finished(self.wave),
-            Effect::Invalidate(route) => {
-                self.coherence.invalidated(self.wave, route);
-                self.turn.polled = true;
-            }
+            Effect::Invalidate(route) => self.coherence.invalidated(self.wave, route),
         }
         Ok(())
     }

@@ -15,9 +15,6 @@ use crate::program::Program;
 use crate::registers::{Registers, Row};
 use crate::timeline::{TAKEN_BRANCH_CYCLES, Timeline, Timelines};
 
-/// A wave's turn ends with the run in which it reaches this many instructions.
-const TURN_LENGTH: u64 = 509;
-
 pub(crate) struct Emulator<'a> {
     dispatch: Dispatch<'a>,
     program: Program<'a>,
@@ -94,7 +91,7 @@ impl<'a> Emulator<'a> {
             turn,
         };
         let mut length = 0;
-        while wave.status == Status::Running && length < TURN_LENGTH {
+        while wave.status == Status::Running && length < execution.turn.length() {
             let run = self.program.run_at(wave.next, wave.mode)?;
             execution.stats.cycles += self.timelines.advance(&mut wave.timeline, run, &mut execution.turn.steps)?;
             execution.stats.instructions += run.counted;

@@ -97,8 +97,9 @@ impl Machine for Interpreter<'_> {
     fn runaway(&self, group: &Group, step_limit: u64) -> Box<Fault> {
         let Kernel { function, cfg, .. } = &self.kernel;
         let wave = group.waves.iter().find(|wave| wave.status == Status::Running).unwrap_or(&group.waves[0]);
-        let longest = cfg.loops_around(wave.block).max_by_key(|&id| wave.iterations[id]);
-        let origin = function[longest.map_or(wave.block, |id| cfg.loops[id].latch)].origin;
+        let block = wave.block(&self.kernel);
+        let longest = cfg.loops_around(block).max_by_key(|&id| wave.iterations[id]);
+        let origin = function[longest.map_or(block, |id| cfg.loops[id].latch)].origin;
         let thread = Some(wave.thread(&self.kernel, group.state.id, wave.first_active()));
         Box::new(Fault { kind: FaultKind::Runaway { step_limit }, origin, thread })
     }

@@ -1,13 +1,14 @@
 //! The SSA interpreter: the meaning of the language, for functions in [`Form::Structured`], optimized or not.
 //!
-//! `slots` gives each value a row of lanes. `wave` runs one wave through the layout, and `operations` and `memory`
-//! execute its instructions. `group` interleaves a group's waves and joins them at barriers. `races` watches shared
-//! memory, and `fault` says what went wrong.
+//! `slots` gives each value a row of lanes, and `plan` settles what it can of each block. `wave` runs one wave through
+//! the layout, and `operations` and `memory` execute its instructions. `group` interleaves a group's waves and joins
+//! them at barriers. `races` watches shared memory, and `fault` says what went wrong.
 
 mod fault;
 mod group;
 mod memory;
 mod operations;
+mod plan;
 mod races;
 mod slots;
 #[cfg(test)]
@@ -59,10 +60,12 @@ pub fn run(function: &Function, launch: &mut Launch<'_>, options: Options) -> Re
         }
     }
     let cfg = Cfg::new(function);
+    let slots = slots::Slots::new(function, &cfg);
     let mut interpreter = group::Interpreter {
         kernel: Kernel {
             function,
-            slots: slots::Slots::new(function, &cfg),
+            plan: plan::plan(function, &cfg, &slots),
+            slots,
             cfg,
             layout: memory::Layout::new(function, homes),
             options,
@@ -81,6 +84,7 @@ struct Kernel<'f> {
     function: &'f Function,
     cfg: Cfg,
     slots: slots::Slots,
+    plan: Vec<plan::BlockPlan>,
     layout: memory::Layout,
     options: Options,
     group_size: [u32; 3],

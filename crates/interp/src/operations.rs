@@ -18,7 +18,6 @@ impl Execution<'_, '_> {
         let operand_type = || function[args[0]].ty;
         match op {
             Op::Builtin(builtin) => fill(result, active, |lane| self.builtin(builtin, lane).into()),
-            Op::Copy => *result = *operand(0),
             Op::RequireUniform | Op::AssumeUniform => {
                 *result = *operand(0);
                 self.check_wave_uniform(inst, result)?;
@@ -69,9 +68,9 @@ impl Execution<'_, '_> {
                     result.fill(total);
                 }
             }
-            Op::Ballot => result.fill(self.ballot(args[0])),
-            Op::Any => result.fill((self.ballot(args[0]) != 0).into()),
-            Op::All => result.fill((self.ballot(args[0]) == active).into()),
+            Op::Ballot => result.fill(self.ballot(operand(0))),
+            Op::Any => result.fill((self.ballot(operand(0)) != 0).into()),
+            Op::All => result.fill((self.ballot(operand(0)) == active).into()),
             Op::Elect => fill(result, active, |lane| (lane == self.wave.first_active()).into()),
             Op::ReadFirst => result.fill(operand(0)[self.wave.first_active()]),
             Op::ReadLane => {
@@ -79,7 +78,7 @@ impl Execution<'_, '_> {
                 self.shuffle(inst, result);
             }
             Op::Shuffle => self.shuffle(inst, result),
-            Op::Opaque(_) | Op::Const(_) | Op::Undef | Op::Param(_) | Op::BlockParam => {
+            Op::Opaque(_) | Op::Copy | Op::Const(_) | Op::Undef | Op::Param(_) | Op::BlockParam => {
                 let why = "this instruction has no meaning to run".to_owned();
                 return Err(self.fault(FaultKind::BadLaunch(why), origin, self.wave.first_active()));
             }
@@ -121,7 +120,7 @@ impl Execution<'_, '_> {
 
     /// Waves must agree when they are in the same iteration of every loop around the instruction.
     fn check_against_other_waves(&mut self, inst: Value, bits: u64) -> Result<(), Box<Fault>> {
-        let iterations = self.kernel.cfg.loops_around(self.wave.block).map(|id| self.wave.iterations[id]);
+        let iterations = self.kernel.cfg.loops_around(self.wave.block(self.kernel)).map(|id| self.wave.iterations[id]);
         let (key, lane) = ((inst, iterations.collect()), self.wave.first_active());
         match self.group.promises.get(&key) {
             Some(&(other, other_bits)) if other_bits != bits => {

@@ -1,10 +1,10 @@
 //! Gives each value a row of lanes. Values that are never live together share one, so that the memory a wave takes
-//! follows the function's live values and not its length.
+//! follows the function's live values and not its length. A copy shares the row of its original.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use gk_ssa::{Block, Cfg, Function, Table, Value};
+use gk_ssa::{Block, Cfg, Function, Op, Table, Value};
 
 pub(crate) struct Slots {
     /// `None` for a value that nothing uses.
@@ -23,7 +23,13 @@ struct Span {
 
 impl Slots {
     pub(crate) fn new(function: &Function, cfg: &Cfg) -> Self {
-        let mut spans = live_spans(function, cfg);
+        let mut originals = Table::new(&function.values, None);
+        for (_, inst) in function.instructions().filter(|&(_, inst)| function[inst].op == Op::Copy) {
+            let copied = function[inst].args[0];
+            originals[inst] = originals[copied].or(Some(copied));
+        }
+        let original = |value| originals[value].unwrap_or(value);
+        let mut spans = live_spans(function, cfg, original);
         spans.sort_by_key(|(_, span)| span.start);
         let mut slots = Slots { rows: Table::new(&function.values, None), count: 0, floating: Vec::new() };
         let mut taken: BinaryHeap<Reverse<(u32, u32)>> = BinaryHeap::new();
@@ -37,6 +43,7 @@ impl Slots {
                 slots.floating.push(value);
             }
         }
+        function.instructions().for_each(|(_, inst)| slots.rows[inst] = slots.rows[original(inst)]);
         slots
     }
 
@@ -45,8 +52,8 @@ impl Slots {
     }
 }
 
-/// For each value in use, a span outside which no lane needs it.
-fn live_spans(function: &Function, cfg: &Cfg) -> Vec<(Value, Span)> {
+/// For each original in use, a span outside which no lane needs it.
+fn live_spans(function: &Function, cfg: &Cfg, original: impl Fn(Value) -> Value) -> Vec<(Value, Span)> {
     let mut block_ends = Table::new(&function.blocks, 0);
     let mut writes = Table::new(&function.values, Span { start: 0, end: u32::MAX });
     let mut homes = Table::new(&function.values, function.entry());
@@ -70,6 +77,7 @@ fn live_spans(function: &Function, cfg: &Cfg) -> Vec<(Value, Span)> {
 
     let mut last_uses = Table::new(&function.values, None);
     let mut note_use = |value: Value, block: Block, point: u32| {
+        let value = original(value);
         let repeating = cfg.loops_around(block).take_while(|&id| !cfg.loop_contains(id, homes[value])).last();
         let end = repeating.map_or(point, |id| block_ends[cfg.loops[id].latch]);
         last_uses[value] = last_uses[value].max(Some(end));

@@ -21,7 +21,7 @@ impl Kernel {
     fn run(&self, options: Options) -> Result<(Vec<u32>, Outcome), String> {
         let parsed = gk_ssa::parse(&self.text).unwrap().remove(0);
         let mut arguments = [Argument::Buffer(vec![0; 4 * 128])];
-        let mut launch = Launch { step_limit: 3_000_000, ..Launch::new([self.groups, 1, 1], &mut arguments) };
+        let mut launch = Launch { step_limit: 500_000, ..Launch::new([self.groups, 1, 1], &mut arguments) };
         let line = |origin| self.text[parsed.label(origin).unwrap().range.clone()].to_owned();
         let outcome = crate::run(&parsed.function, &mut launch, options).map_err(|fault| match &fault.kind {
             FaultKind::Race { earlier, .. } => format!("{fault}\n{}\n{}", line(fault.origin), line(earlier.origin)),
@@ -110,9 +110,9 @@ fn the_step_limit_holds_between_the_ends_of_waves() {
         );
         Kernel { groups: 3, ..kernel(32, &body) }
     };
-    counting_to(15_000).output(32);
+    counting_to(10_000).output(32);
     counting_to(u32::MAX).fails(expect![[r#"
-        runaway loop: no wave ended within the limit of 3000000 steps (in thread 0 of group 0)
+        runaway loop: no wave ended within the limit of 500000 steps (in thread 0 of group 0)
         branch %more, head(%next), done"#]]);
 }
 

@@ -1,11 +1,10 @@
 //! One wave's way through the layout.
 
-use std::collections::BTreeMap;
-
 use gk_launch::{Argument, Thread, Turn, coordinates, first_lanes, lanes};
-use gk_ssa::{Block, Edge, LoopId, Op, Origin, ParamKind, Table, Terminator, Value};
+use gk_ssa::{Block, LoopId, Op, Origin, ParamKind, Table, Value};
 
 use crate::group::GroupState;
+use crate::plan::{BlockPlan, EdgePlan};
 use crate::{Fault, FaultKind, Kernel, Outcome, memory};
 
 /// A value in each lane.
@@ -14,9 +13,7 @@ pub(crate) type Row = [u64; 64];
 /// What stands in for a value that the language leaves unspecified.
 pub(crate) const GARBAGE: u64 = 0xdead_beef_dead_beef;
 
-/// How many instructions a wave runs before the next has its turn.
-const TURN_LENGTH: u32 = 509;
-/// The steps that an instruction costs on top of one for each lane.
+/// The steps that an instruction costs. Those with no vectorized loop also cost one for each lane.
 const DISPATCH_STEPS: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,13 +30,16 @@ pub(crate) struct Wave {
     /// The lanes that have a thread.
     pub(crate) present: u64,
     pub(crate) active: u64,
-    pub(crate) block: Block,
-    next_inst: usize,
-    /// The other lanes, by the position of the block that they wait at.
-    waiting: BTreeMap<usize, u64>,
+    /// In the layout.
+    position: usize,
+    next_step: usize,
+    /// The other lanes, after the position of the block that they wait at. The earliest come last.
+    waiting: Vec<(usize, u64)>,
     /// How often each loop has repeated since the wave last entered it.
     pub(crate) iterations: Table<LoopId, u64>,
-    rows: Vec<Row>,
+    /// Boxed, so that a result changes places with its row and is not copied.
+    #[expect(clippy::vec_box)]
+    rows: Vec<Box<Row>>,
     pub(crate) private: Vec<u8>,
 }
 
@@ -47,7 +47,7 @@ impl Wave {
     pub(crate) fn new(kernel: &Kernel<'_>, arguments: &[Argument], first_thread: u32) -> Self {
         let function = kernel.function;
         let lane_count = kernel.options.wave_size.min(kernel.threads() - first_thread);
-        let mut rows = vec![[GARBAGE; 64]; kernel.slots.count];
+        let mut rows = vec![Box::new([GARBAGE; 64]); kernel.slots.count];
         for &value in &kernel.slots.floating {
             let bits = match function[value].op {
                 Op::Const(bits) => bits,
@@ -57,20 +57,24 @@ impl Wave {
                 },
                 _ => GARBAGE,
             };
-            rows[kernel.slots.row(value).expect("floating values have rows")] = [bits & function[value].ty.mask(); 64];
+            *rows[kernel.slots.row(value).expect("floating values have rows")] = [bits & function[value].ty.mask(); 64];
         }
         Wave {
             status: Status::Running,
             first_thread: first_thread as usize,
             present: first_lanes(lane_count),
             active: first_lanes(lane_count),
-            block: function.entry(),
-            next_inst: 0,
-            waiting: BTreeMap::new(),
+            position: 0,
+            next_step: 0,
+            waiting: Vec::new(),
             iterations: Table::new(&kernel.cfg.loops, 0),
             rows,
             private: vec![GARBAGE as u8; kernel.layout.private_bytes * lane_count as usize],
         }
+    }
+
+    pub(crate) fn block(&self, kernel: &Kernel<'_>) -> Block {
+        kernel.plan[self.position].block
     }
 
     pub(crate) fn first_active(&self) -> usize {
@@ -97,76 +101,96 @@ impl Execution<'_, '_> {
         if self.wave.status != Status::Running {
             return Ok(());
         }
-        let mut result = [0; 64];
-        for _ in 0..TURN_LENGTH {
-            if self.wave.status != Status::Running {
-                break;
-            }
-            self.outcome.stats.instructions += 1;
-            self.turn.steps += DISPATCH_STEPS + u64::from(self.wave.active.count_ones());
-            let block = &self.kernel.function[self.wave.block];
-            match block.insts.get(self.wave.next_inst) {
-                Some(&inst) => {
-                    self.wave.next_inst += 1;
-                    self.execute(inst, &mut result)?;
-                    self.assign(inst, self.wave.active, &result);
+        let (mut result, mut length) = (Box::new([0; 64]), 0);
+        while self.wave.status == Status::Running && length < self.turn.length() {
+            let block = &self.kernel.plan[self.wave.position];
+            let width = self.width();
+            for step in &block.steps[self.wave.next_step..] {
+                self.wave.next_step += 1;
+                self.turn.steps += DISPATCH_STEPS;
+                length += 1;
+                if let Some((kernel, [a, b])) = step.kernel {
+                    kernel(&self.wave.rows[a][..], &self.wave.rows[b][..], &mut result[..width]);
+                } else {
+                    self.turn.steps += u64::from(self.wave.active.count_ones());
+                    self.execute(step.inst, &mut result)?;
+                    if self.wave.status != Status::Running {
+                        return Ok(());
+                    }
                 }
-                None => self.leave_block(&block.terminator),
+                if let Some(row) = step.result {
+                    self.keep(&mut result, row);
+                }
             }
+            length += 1;
+            self.leave(block);
         }
         Ok(())
+    }
+
+    /// Puts the active lanes of `result` in the row, by copying either those or the others, whichever are fewer.
+    #[inline]
+    fn keep(&mut self, result: &mut Box<Row>, row: usize) {
+        let Wave { rows, active, present, .. } = self.wave;
+        let inactive = *present & !*active;
+        if inactive == 0 || inactive.count_ones() < active.count_ones() {
+            assign(result, &rows[row], inactive);
+            std::mem::swap(&mut rows[row], result);
+        } else {
+            assign(&mut rows[row], result, *active);
+        }
+    }
+
+    /// The lanes up to the last active one.
+    fn width(&self) -> usize {
+        64 - self.wave.active.leading_zeros() as usize
     }
 
     pub(crate) fn row(&self, value: Value) -> &Row {
         &self.wave.rows[self.kernel.slots.row(value).expect("operands have rows")]
     }
 
-    /// Other lanes keep what they had: they may use it after the loop that they have left.
-    fn assign(&mut self, value: Value, mask: u64, source: &Row) {
-        if let Some(row) = self.kernel.slots.row(value) {
-            let row = &mut self.wave.rows[row];
-            if mask == self.wave.present {
-                *row = *source;
-            } else {
-                lanes(mask).for_each(|lane| row[lane] = source[lane]);
-            }
-        }
-    }
-
     /// The active lanes in which a condition holds.
-    pub(crate) fn ballot(&self, condition: Value) -> u64 {
-        let row = self.row(condition);
-        lanes(self.wave.active).fold(0, |mask, lane| mask | (row[lane] & 1) << lane)
+    pub(crate) fn ballot(&self, condition: &Row) -> u64 {
+        let eights = condition.as_chunks::<8>().0[..self.width().div_ceil(8)].iter().rev();
+        let byte = |lanes: &[u64; 8]| lanes.iter().rev().fold(0, |mask, holds| 2 * mask + (holds & 1));
+        eights.fold(0, |mask, lanes| mask << 8 | byte(lanes)) & self.wave.active
     }
 
-    fn leave_block(&mut self, terminator: &Terminator) {
-        let taken = terminator.condition().map_or(self.wave.active, |condition| self.ballot(condition));
-        for (edge, mask) in terminator.edges().iter().zip([taken, self.wave.active & !taken]) {
+    fn leave(&mut self, block: &BlockPlan) {
+        self.outcome.stats.instructions += self.kernel.function[block.block].insts.len() as u64 + 1;
+        self.turn.steps += DISPATCH_STEPS;
+        let taken = block.condition.map_or(self.wave.active, |condition| self.ballot(&self.wave.rows[condition]));
+        for (edge, mask) in block.edges.iter().zip([taken, self.wave.active & !taken]) {
             if mask != 0 {
                 self.follow(edge, mask);
             }
         }
-        match self.wave.waiting.pop_first() {
-            Some((position, mask)) => {
-                (self.wave.block, self.wave.next_inst) = (self.kernel.function.layout[position], 0);
-                self.wave.active = mask;
-            }
+        match self.wave.waiting.pop() {
+            Some((position, mask)) => (self.wave.position, self.wave.next_step, self.wave.active) = (position, 0, mask),
             None => (self.wave.status, self.turn.wave_ended) = (Status::Ended, true),
         }
     }
 
-    fn follow(&mut self, edge: &Edge, mask: u64) {
-        let Kernel { function, cfg, .. } = self.kernel;
-        let sources: smallvec::SmallVec<[Row; 4]> = edge.args.iter().map(|&arg| *self.row(arg)).collect();
-        for (&param, source) in function[edge.target].params.iter().zip(&sources) {
-            self.assign(param, mask, source);
+    fn follow(&mut self, edge: &EdgePlan, mask: u64) {
+        let Wave { rows, iterations, waiting, .. } = self.wave;
+        self.turn.steps += edge.moves.len() as u64 * DISPATCH_STEPS;
+        if edge.moves_overlap {
+            let sources: Vec<Row> = edge.moves.iter().map(|&[from, _]| *rows[from]).collect();
+            edge.moves.iter().zip(&sources).for_each(|(&[_, to], source)| assign(&mut rows[to], source, mask));
+        } else {
+            for &pair in &edge.moves {
+                let [from, to] = rows.get_disjoint_mut(pair).expect("a move has two rows");
+                assign(to, from, mask);
+            }
         }
-        self.turn.steps += sources.len() as u64 * 2 * DISPATCH_STEPS;
-        if let Some(id) = cfg.loop_headed_by(edge.target) {
-            let repeats = cfg.loops[id].latch == self.wave.block;
-            self.wave.iterations[id] = if repeats { self.wave.iterations[id] + 1 } else { 0 };
+        if let Some((id, repeats)) = edge.iteration {
+            iterations[id] = if repeats { iterations[id] + 1 } else { 0 };
         }
-        *self.wave.waiting.entry(cfg.position(edge.target)).or_default() |= mask;
+        match waiting.iter().rposition(|&(position, _)| position >= edge.position) {
+            Some(index) if waiting[index].0 == edge.position => waiting[index].1 |= mask,
+            later => waiting.insert(later.map_or(0, |index| index + 1), (edge.position, mask)),
+        }
     }
 
     pub(crate) fn thread(&self, lane: usize) -> Thread {
@@ -181,5 +205,17 @@ impl Execution<'_, '_> {
 
     pub(crate) fn fault(&self, kind: FaultKind, origin: Origin, lane: usize) -> Box<Fault> {
         Box::new(Fault { kind, origin, thread: Some(self.thread(lane)) })
+    }
+}
+
+/// Other lanes keep what they had: they may use it after the loop that they have left.
+#[inline]
+fn assign(row: &mut Row, source: &Row, mask: u64) {
+    if mask == u32::MAX.into() {
+        row[..32].copy_from_slice(&source[..32]);
+    } else if mask == u64::MAX {
+        *row = *source;
+    } else {
+        lanes(mask).for_each(|lane| row[lane] = source[lane]);
     }
 }

@@ -23,6 +23,12 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// How many instructions a wave runs before the next. Fewer once one polls, since that one may be only waiting.
+    #[inline]
+    pub fn length(&self) -> u64 {
+        if self.polled { 31 } else { 509 }
+    }
+
     /// Runs each of a group's waves for a short while. The `leader`, the first that has not ended, runs several times as
     /// long as all the others unless it polls, so that the step limit is nearly all its own.
     pub fn take<Fault>(

@@ -74,7 +74,7 @@ fn round_to_odd(value: f64) -> f32 {
 }
 
 /// `None` for an integer division by zero.
-#[inline]
+#[inline(always)]
 pub fn binary(op: BinaryOp, ty: Type, a: u64, b: u64) -> Option<u64> {
     use BinaryOp::*;
     let (signed_a, signed_b, count) = (signed(ty, a), signed(ty, b), b as u32 & (ty.bits() - 1));
@@ -115,7 +115,7 @@ pub fn binary(op: BinaryOp, ty: Type, a: u64, b: u64) -> Option<u64> {
     Some(result & ty.mask())
 }
 
-#[inline]
+#[inline(always)]
 pub fn compare(comparison: Comparison, ty: Type, a: u64, b: u64) -> bool {
     use Comparison::*;
     match comparison {

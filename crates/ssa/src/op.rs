@@ -44,6 +44,7 @@ named! {
 }
 
 impl Type {
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             Type::Void | Type::Opaque => 0,
@@ -54,6 +55,7 @@ impl Type {
     }
 
     /// All of the type's bits, set.
+    #[inline]
     pub fn mask(self) -> u64 {
         u64::MAX.checked_shr(64 - self.bits()).unwrap_or(0)
     }
