@@ -12,6 +12,8 @@ mod choices;
 mod control;
 mod data;
 mod edges;
+#[cfg(feature = "editor")]
+pub mod editor;
 mod expressions;
 mod generator;
 pub mod graphs;

@@ -1,14 +1,11 @@
 //! The language server on a file of 1,000 kernels: the time from an edit to its diagnostics, and memory over many edits.
 
-#[path = "../../../crates/gk/tests/cli/lsp/client.rs"]
-mod client;
-
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use gk_testgen::editor::Client;
 use serde_json::json;
 
-use self::client::Client;
 use super::{Bench, Goal, sources};
 
 const ROUNDS: usize = 7;

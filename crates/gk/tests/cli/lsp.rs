@@ -1,12 +1,10 @@
 //! `gk lsp`, over standard input and output and in a real editor.
 
-mod client;
-
 use std::fmt::Write;
 use std::path::Path;
 
-use client::{Client, URI};
 use expect_test::expect_file;
+use gk_testgen::editor::{Client, URI};
 use lsp_server::Message;
 use serde_json::{Value, json};
 
