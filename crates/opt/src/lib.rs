@@ -18,6 +18,7 @@
 //! | `divide-by-constants` | Multiplies instead. |
 //! | `expand` | Spells out the operations that the target lacks. |
 //! | `rotate` | Moves a loop's test from its top to its bottom. |
+//! | `count-bits` | Replaces a loop that counts the bits of a value by the instruction for it. |
 //! | `promote-elements` | Keeps the one element that a loop updates in a register. |
 //! | `unroll-partly` | Runs a small counted loop several iterations at a time. |
 //!

@@ -3,6 +3,7 @@
 
 mod close;
 mod copy;
+mod count_bits;
 mod counter;
 mod elements;
 mod hoist;
@@ -18,6 +19,7 @@ use gk_divergence::{Level, Uniformity};
 use gk_ssa::{Args, Block, Cfg, Edge, Function, LoopId, Table, Terminator, Value};
 
 use crate::{Changed, Options};
+pub(crate) use count_bits::run as count_bits;
 pub(crate) use elements::run as promote_elements;
 pub(crate) use hoist::run as hoist;
 pub(crate) use rotate::run as rotate;

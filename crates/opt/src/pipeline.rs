@@ -23,6 +23,7 @@ const PIPELINE: &[Step] = &[
     Step::Run(ROTATE),
     Step::CleanUp,
     Step::Run(HOIST),
+    Step::Run(COUNT_BITS),
     Step::Run(PROMOTE_ELEMENTS),
     Step::Run(UNROLL_PARTLY),
     Step::IfUntidy(&[Step::CleanUp, Step::Run(HOIST)]),
@@ -54,6 +55,7 @@ const EXPAND: Pass = Pass::new("expand", expand::run).removing(expand::is_missin
 const UNROLL_PARTLY: Pass = Pass::new("unroll-partly", loops::unroll_partly).for_loops();
 const REDUCE_STRENGTH: Pass = Pass::new("reduce-strength", loops::reduce_strength).for_loops();
 const ROTATE: Pass = Pass::new("rotate", loops::rotate).for_loops();
+const COUNT_BITS: Pass = Pass::new("count-bits", loops::count_bits).for_loops();
 const PROMOTE_ELEMENTS: Pass = Pass::new("promote-elements", loops::promote_elements).for_loops();
 
 #[derive(Clone, Copy)]
