@@ -19,11 +19,16 @@ impl Database {
             return vec![error.clone()];
         }
         let (mut errors, mut size) = (Vec::new(), 0);
-        for entry in self.outline(file) {
-            let is_readable = self.item_errors(entry.item, &mut errors);
-            if entry.kind == Some(ItemKind::Kernel) {
-                size += self.kernel_errors(entry.item, is_readable, &mut errors).size;
-            }
+        for (entry, clean) in self.outline(file).iter().zip(self.clean_sizes(file)) {
+            size += clean.get().copied().unwrap_or_else(|| {
+                let (earlier, is_readable) = (errors.len(), self.item_errors(entry.item, &mut errors));
+                let is_kernel = entry.kind == Some(ItemKind::Kernel);
+                let size = if is_kernel { self.kernel_errors(entry.item, is_readable, &mut errors).size } else { 0 };
+                if errors.len() == earlier {
+                    _ = clean.set(size);
+                }
+                size
+            });
             if size > MAX_FILE_CODE_SIZE {
                 let message =
                     format!("the file is too large: the limit is {MAX_FILE_CODE_SIZE} nodes, with calls inlined");

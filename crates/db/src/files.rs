@@ -1,6 +1,7 @@
 //! The inputs: files, cut into items.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use gk_syntax::{Chunk, Code, Diagnostic, ItemKind, TextRange, TextSize};
 use rustc_hash::FxHashMap;
@@ -46,6 +47,9 @@ pub struct Layout {
     text: String,
     /// Where each entry of the outline starts.
     starts: Vec<usize>,
+    /// For each entry, its lowered size once it is known to have no errors. No kernel can give another item an error, so
+    /// this outlives edits to other kernels, and saves asking salsa about every item after each of them.
+    clean: Vec<OnceLock<u64>>,
     /// Says that the file is past a limit. It then has no items.
     refusal: Option<Box<Diagnostic>>,
     /// Items that are in the file no more. Inputs are never freed, so they are used again.
@@ -69,6 +73,13 @@ impl Database {
         let rescanned = gk_syntax::check_size(&text).and_then(|()| rescan(&layout, file.outline(self), &text));
         layout.refusal = rescanned.as_ref().err().cloned();
         let (replaced, chunks) = rescanned.unwrap_or((0..layout.starts.len(), Vec::new()));
+        let old = file.outline(self)[replaced.clone()].iter().map(|entry| (entry.kind, entry.item.text(self)));
+        let new = chunks.iter().map(|chunk| (chunk.kind, &text[chunk.range]));
+        let is_definition = |item: &(_, _)| item.0 != Some(ItemKind::Kernel);
+        if !old.filter(is_definition).eq(new.filter(is_definition)) {
+            layout.clean.fill(OnceLock::new());
+        }
+        layout.clean.splice(replaced.clone(), chunks.iter().map(|_| OnceLock::new()));
         let entries = self.assign_items(file, replaced.clone(), &chunks, &text, &mut layout.spare);
         if file.outline(self)[replaced.clone()] != entries {
             let mut outline = file.set_outline(self).to(Vec::new());
@@ -115,7 +126,14 @@ impl Database {
     pub fn set_wave_size(&mut self, file: File, lanes: u32) {
         if file.wave_size(self) != lanes {
             file.set_wave_size(self).to(lanes);
+            let mut layout = file.set_layout(self).to(Layout::default());
+            layout.clean.fill(OnceLock::new());
+            file.set_layout(self).to(layout);
         }
+    }
+
+    pub(crate) fn clean_sizes(&self, file: File) -> &[OnceLock<u64>] {
+        &file.layout(self).clean
     }
 
     pub(crate) fn refusal(&self, file: File) -> Option<&Diagnostic> {
@@ -197,5 +215,6 @@ fn common_prefix(a: &[u8], b: &[u8]) -> usize {
 
 fn common_suffix(a: &[u8], b: &[u8]) -> usize {
     let skipped = BLOCK * a.rchunks_exact(BLOCK).zip(b.rchunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
-    skipped + a.iter().rev().zip(b.iter().rev()).skip(skipped).take_while(|(a, b)| a == b).count()
+    let [a, b] = [a, b].map(|text| text[..text.len() - skipped].iter().rev());
+    skipped + a.zip(b).take_while(|(a, b)| a == b).count()
 }

@@ -22,7 +22,9 @@ impl Document {
     }
 
     pub fn edit(&mut self, db: &mut Database, version: i32, changes: Vec<Change>) {
-        let mut text = db.text(self.file).to_owned();
+        // Room for what is typed saves a second copy.
+        let mut text = String::with_capacity(db.text(self.file).len() + 256);
+        text.push_str(db.text(self.file));
         for change in changes {
             match change {
                 Change::TextDocumentContentChangeWholeDocument(whole) => text = whole.text,

@@ -59,6 +59,20 @@ fn an_edit_to_a_function_or_constant_reaches_only_its_users() {
 }
 
 #[test]
+fn a_clean_kernel_is_judged_again_when_what_it_rests_on_changes() {
+    let text = "const N: u32 = 32; fn a() {} kernel b() {} kernel c() { let k: uniform u32 = local_id.x / N; }";
+    let mut db = Database::default();
+    let file = db.add_file(text);
+    for (text, wave_size, errors) in
+        [(text, 32, 0), (&text.replace("= 32", "= 3"), 32, 1), (text, 32, 0), (text, 64, 1)]
+    {
+        db.set_text(file, text);
+        db.set_wave_size(file, wave_size);
+        assert_eq!(db.diagnostics(file).len(), errors, "{text} at {wave_size}");
+    }
+}
+
+#[test]
 fn random_edits_agree_with_a_fresh_database() {
     let words = SyntaxKind::ALL.iter().filter_map(|kind| kind.text());
     let others =

@@ -10,6 +10,9 @@ use crate::types::{integer_bits, integer_bounds};
 use crate::{Literal, Scalars, habits};
 
 pub(super) fn number(text: &str, negative: bool, range: TextRange) -> Result<Literal, Box<Diagnostic>> {
+    if let Ok(magnitude) = text.parse() {
+        return Ok(Literal::Integer { magnitude, negative, suffix: None });
+    }
     let error = |message: String| Box::new(Diagnostic::new(Code::BadLiteral, range, message));
     let (radix, rest) = match text.split_at_checked(2) {
         Some(("0x", rest)) => (16, rest),
