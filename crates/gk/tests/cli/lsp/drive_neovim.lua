@@ -29,7 +29,11 @@ local function drive()
   vim.api.nvim_buf_set_lines(0, 6, 7, false, {})
   wait_for(function() return #vim.diagnostic.get(0) == 0 or nil end)
   vim.lsp.codelens.refresh()
-  local run = wait_for(function() return vim.lsp.codelens.get(0)[5] end).command
+  local run = wait_for(function()
+    return vim.tbl_filter(function(lens)
+      return lens.command.title == "Run" and lens.command.arguments[2] == "fill"
+    end, vim.lsp.codelens.get(0))[1]
+  end).command
   local _, client = next((vim.lsp.get_clients or vim.lsp.get_active_clients)())
   client.commands[run.command](run, { bufnr = 0 })
   print_window(wait_for(floating_window))
