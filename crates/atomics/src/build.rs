@@ -30,14 +30,9 @@ pub(crate) fn mark(function: &mut Function, place: Place, origin: Origin) -> Val
 pub(crate) trait Build {
     fn when(&mut self, condition: Value, body: impl FnOnce(&mut Self));
     /// What `body` gives, in the lanes that run it, and `otherwise` in the others.
-    fn when_or(&mut self, condition: Value, otherwise: Value, body: impl FnOnce(&mut Self) -> Value) -> Value;
-    /// What the arm gives that each lane runs.
-    fn either(
-        &mut self,
-        condition: Value,
-        if_true: impl FnOnce(&mut Self) -> Value,
-        if_false: impl FnOnce(&mut Self) -> Value,
-    ) -> Value;
+    fn when_or(&mut self, condition: Value, otherwise: Value, body: impl FnMut(&mut Self) -> Value) -> Value;
+    /// What `arm` gives in each lane. It is called to build the code for either outcome of the condition.
+    fn either(&mut self, condition: Value, arm: impl FnMut(&mut Self, bool) -> Value) -> Value;
     fn word(&mut self, value: u32) -> Value;
     fn load(&mut self, memory: MemoryId, index: Value) -> Value;
     fn store(&mut self, memory: MemoryId, index: Value, value: Value);
@@ -61,23 +56,18 @@ impl Build for Builder<'_> {
         self.start(after);
     }
 
-    fn when_or(&mut self, condition: Value, otherwise: Value, body: impl FnOnce(&mut Self) -> Value) -> Value {
-        self.either(condition, body, |_| otherwise)
+    fn when_or(&mut self, condition: Value, otherwise: Value, mut body: impl FnMut(&mut Self) -> Value) -> Value {
+        self.either(condition, |b, holds| if holds { body(b) } else { otherwise })
     }
 
-    fn either(
-        &mut self,
-        condition: Value,
-        if_true: impl FnOnce(&mut Self) -> Value,
-        if_false: impl FnOnce(&mut Self) -> Value,
-    ) -> Value {
+    fn either(&mut self, condition: Value, mut arm: impl FnMut(&mut Self, bool) -> Value) -> Value {
         let [first, second, after] = [(); 3].map(|()| self.function.new_block());
         self.branch(condition, Edge::new(first, &[]), Edge::new(second, &[]));
         self.start(first);
-        let result = if_true(self);
+        let result = arm(self, true);
         self.jump(after, &[result]);
         self.start(second);
-        let result = if_false(self);
+        let result = arm(self, false);
         self.jump(after, &[result]);
         self.start(after);
         self.function.add_block_param(after, self.function[result].ty, self.origin)

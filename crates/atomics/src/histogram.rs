@@ -180,7 +180,11 @@ fn count(b: &mut Builder<'_>, context: &mut Context<'_>, (plan, array): Histogra
     let operand = b.function[site.atomic].args[1];
     let value = key.build(b);
     let bin = b.binary_constant(BinaryOp::Sub, value, plan.range.min);
-    let count = |b: &mut Builder<'_>| b.atomic(site.op, array, Ordering::Relaxed, &[bin, operand]);
+    let mut update = |b: &mut Builder<'_>, memory, index| {
+        let atomic = b.atomic(site.op, memory, Ordering::Relaxed, &[index, operand]);
+        context.replace(site.atomic, atomic);
+        atomic
+    };
     let test = match key.fit {
         Fit::Always => None,
         Fit::Likely => Some((Comparison::ULt, bin)),
@@ -189,11 +193,13 @@ fn count(b: &mut Builder<'_>, context: &mut Context<'_>, (plan, array): Histogra
     };
     if let Some((comparison, tested)) = test {
         let has_bin = b.compare_constant(comparison, tested, plan.bins().into());
-        b.either(has_bin, count, |b| b.atomic(site.op, site.memory, Ordering::Relaxed, &[site.index, operand]));
-        return context.close(site.atomic);
+        b.either(
+            has_bin,
+            |b, has_bin| if has_bin { update(b, array, bin) } else { update(b, site.memory, site.index) },
+        );
+        return;
     }
-    let counted = count(b);
-    context.replace(site.atomic, counted);
+    let counted = update(b, array, bin);
     if site.level != Level::Divergent {
         context.open(counted);
     }

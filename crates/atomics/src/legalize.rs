@@ -59,7 +59,7 @@ pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) -> bool {
                 context.note(atomic, Note::DenormalGuard);
                 let size = b.unary(UnaryOp::FAbs, Type::F32, operand);
                 let is_tiny = b.compare_constant(Comparison::FLt, size, SAFE_ADDEND.to_bits().into());
-                b.either(is_tiny, |b| update.compare_swap_loop(b), |b| update.native(b))
+                b.either(is_tiny, |b, is_tiny| if is_tiny { update.compare_swap_loop(b) } else { update.native(b) })
             }
         })
     });

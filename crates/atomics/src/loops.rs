@@ -1,6 +1,6 @@
 //! Takes atomics out of the loops in which their address does not change.
 
-use gk_ssa::{AtomicOp, Block, Builder, Function, Incoming, LoopId, Rewrite, Space, Value};
+use gk_ssa::{AtomicOp, Block, Builder, Function, Incoming, LoopId, Op, Origin, Rewrite, Space, Type, Value};
 use smallvec::SmallVec;
 
 use crate::accumulator::{Accumulator, Bundle, Carried};
@@ -209,7 +209,7 @@ struct Landings {
 
 impl Landings {
     /// Gives a marker in the new block.
-    fn add(&mut self, function: &mut Function, latch: Block, exit: &Exit, origin: gk_ssa::Origin) -> Value {
+    fn add(&mut self, function: &mut Function, latch: Block, exit: &Exit, origin: Origin) -> Value {
         let landing = function.new_block();
         for &edge in &exit.edges {
             // The edge may already pass the landings of inner loops.
@@ -227,7 +227,7 @@ impl Landings {
         self.blocks.push((latch, landing));
         let mut b = Builder::new(function, landing, origin);
         b.jump(exit.target, &args);
-        b.append(gk_ssa::Op::Undef, gk_ssa::Type::Void, &[])
+        b.append(Op::Undef, Type::Void, &[])
     }
 
     fn lay_out(self, function: &mut Function) {

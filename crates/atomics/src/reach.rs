@@ -86,12 +86,11 @@ impl Pins<'_> {
             (Op::Builtin(Builtin::LocalId(axis)), _) if level == Level::Group => self.axes[axis as usize] = true,
             (Op::Builtin(Builtin::LocalId(axis)), _) => self.lane |= axis as usize == 0 && self.rows_fill_waves(),
             (Op::Unary(UnaryOp::ZeroExtend), &[inner]) => self.pin(inner, level, depth),
-            (Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor | BinaryOp::Or), &[left, right]) => {
-                // Ids that are packed into one number are each pinned by it, but an id that is added to data is not.
-                if [left, right].iter().all(|&part| is_uniform(part) || self.is_made_of_ids(part, depth)) {
-                    self.pin(left, level, depth);
-                    self.pin(right, level, depth);
-                }
+            // Ids that are packed into one number are each pinned by it, but an id that is added to data is not.
+            (Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor | BinaryOp::Or), parts)
+                if parts.iter().all(|&part| is_uniform(part) || self.is_made_of_ids(part, depth)) =>
+            {
+                parts.iter().for_each(|&part| self.pin(part, level, depth));
             }
             (Op::Binary(BinaryOp::Mul | BinaryOp::Shl), &[id, factor]) if is_uniform(factor) => {
                 self.pin(id, level, depth);

@@ -28,7 +28,7 @@ fn argument(function: &Function, param: &Param) -> Argument {
     };
     let (element, is_written) = (function[memory].element, function[memory].space == Space::Global { mutable: true });
     let bytes = (0..BUFFER_LEN).flat_map(|index| {
-        let value = if is_written { 0 } else { (index * index * 0x9e37_79b9 >> 20) % 16 };
+        let value = if is_written { 0 } else { ((index * index * 0x9e37_79b9) >> 20) % 16 };
         let is_float = matches!(element, Scalar::F32 | Scalar::F64);
         let bits = if is_float { eval::float_bits(element.value_type(), value as f64) } else { value };
         bits.to_le_bytes().into_iter().take(element.size() as usize)
