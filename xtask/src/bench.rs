@@ -8,6 +8,7 @@ mod scaling;
 mod sources;
 mod speed;
 mod tools;
+mod uniformity;
 
 use std::cell::RefCell;
 use std::fs;
@@ -51,6 +52,8 @@ enum Suite {
     Editor,
     /// The emulator's time beside that of native code
     Emulator,
+    /// The time of analyze on 100,000 blocks of LLVM IR, beside opt's
+    Uniformity,
 }
 
 impl Args {
@@ -70,6 +73,7 @@ impl Args {
                 Suite::Library => tools::library()?,
                 Suite::Editor => editor::run(&bench)?,
                 Suite::Emulator => emulator::run(&bench)?,
+                Suite::Uniformity => uniformity::run(&bench)?,
             }
             println!();
         }

@@ -9,6 +9,7 @@ mod codegen;
 mod fuzz;
 mod gpu;
 mod package;
+mod uniformity;
 
 /// Development tasks for gk.
 #[derive(Parser)]
@@ -24,6 +25,8 @@ enum Task {
     Gpu(gpu::Args),
     /// Install gk from git and from its packages, and run an example with each
     Package(package::Args),
+    /// Check the uniformity analysis on random graphs, by running them and against opt-22
+    Uniformity(uniformity::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -33,6 +36,7 @@ fn main() -> anyhow::Result<()> {
         Task::Fuzz(args) => args.run(),
         Task::Gpu(args) => args.run(),
         Task::Package(args) => args.run(),
+        Task::Uniformity(args) => args.run(),
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::nest::{Cycle, Position};
 
 pub(crate) struct Escape<T> {
+    /// The `Repeat` of the innermost cycle around the definition.
     pub defined_at: Position,
     /// Past `defined_at`.
     pub used_at: Position,
@@ -42,7 +43,7 @@ impl<T: Copy> Escapes<T> {
         while node < leaves {
             node = 2 * node + usize::from(self.farthest[2 * node] <= cycle.repeat);
         }
-        let item = Some(&self.escapes[node - leaves]).filter(|escape| escape.defined_at < cycle.repeat)?.item;
+        let item = Some(&self.escapes[node - leaves]).filter(|escape| escape.defined_at <= cycle.repeat)?.item;
         self.farthest[node] = 0;
         while node > 1 {
             node /= 2;

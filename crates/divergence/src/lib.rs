@@ -17,6 +17,8 @@ mod rules;
 mod shape;
 mod solve;
 mod temporal;
+#[cfg(test)]
+mod tests;
 mod uses;
 mod verdicts;
 mod why;

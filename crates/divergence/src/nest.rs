@@ -12,6 +12,8 @@ use gk_ssa::graph::Dominators;
 use gk_ssa::{Block, Cfg, Form, Function, LoopId, Table};
 use la_arena::{Arena, Idx};
 
+use crate::paths::Effort;
+
 /// An index into [`Nest::nodes`].
 pub(crate) type Position = u32;
 pub(crate) type CycleId = Idx<Cycle>;
@@ -27,6 +29,7 @@ pub(crate) struct Nest {
     pub end: Position,
     /// Over positions, by the function's own edges. Present if a cycle is irreducible.
     pub dominators: Option<Dominators>,
+    pub effort: Effort,
 }
 
 #[derive(Clone)]
@@ -116,7 +119,7 @@ impl Nest {
             ));
             nodes[positions[block] as usize].edges = first..targets.len() as u32;
         }
-        Nest { nodes, targets, positions, cycles, end, dominators: None }
+        Nest { nodes, targets, positions, cycles, end, dominators: None, effort: Effort::USUAL }
     }
 
     #[inline]

@@ -5,11 +5,13 @@
 //! lanes that run its blocks together depend on which of its entries counts as the header.
 //!
 //! Walks take shortcuts and stop where an earlier walk has been, so nests, chains and ladders cost linear time. Some
-//! graphs defeat both. Their walks share a budget, past which all that follows the branch is taken to be affected.
+//! graphs defeat both. Their walks share a budget, past which a branch is taken to affect all up to
+//! the next node that every path passes.
 
 mod frontier;
 mod shortcuts;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -17,10 +19,20 @@ use self::frontier::{Frontier, Party, Snapshot};
 use self::shortcuts::{Hop, Shortcuts};
 use crate::nest::{Cycle, CycleId, Nest, Place, Position};
 
-/// The hops that each walk takes before it draws on the budget, or looks for the traces of others.
-const FREE_HOPS: usize = 16;
-const BASE_BUDGET: usize = 1 << 18;
-const BUDGET_PER_EDGE: usize = 2;
+/// How many hops walks may take.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// For each walk, before it draws on the budget or looks for the traces of others.
+    pub free_hops: usize,
+    /// For all walks together.
+    pub budget: usize,
+    /// What each edge adds to the budget, and to the free hops of the walk that starts along it.
+    pub per_edge: usize,
+}
+
+impl Effort {
+    pub const USUAL: Effort = Effort { free_hops: 16, budget: 1 << 18, per_edge: 2 };
+}
 
 /// Counts walks from zero. A mark is the first walk that made it.
 pub(crate) type Walk = u32;
@@ -29,7 +41,7 @@ pub(crate) const NEVER: Walk = Walk::MAX;
 #[derive(Clone, Copy)]
 pub(crate) enum Finding {
     Join(Position),
-    DivergentExit(CycleId),
+    Escape(CycleId),
     Tangle(CycleId),
 }
 
@@ -39,12 +51,14 @@ pub(crate) struct Marks {
     pub join: Walk,
     /// The node runs while other lanes wait. At a `Repeat`, this is a divergent exit.
     pub apart: Walk,
+    /// At a `Repeat`: lanes that leave in different iterations may use the cycle's values together.
+    pub escape: Walk,
     /// At an `Enter`.
     pub tangle: Walk,
 }
 
 impl Marks {
-    pub const NONE: Marks = Marks { join: NEVER, apart: NEVER, tangle: NEVER };
+    pub const NONE: Marks = Marks { join: NEVER, apart: NEVER, escape: NEVER, tangle: NEVER };
 }
 
 pub(crate) struct Paths<'n> {
@@ -54,8 +68,10 @@ pub(crate) struct Paths<'n> {
     frontier: Frontier,
     seen: FxHashSet<Snapshot>,
     budget: usize,
-    /// Every node from here on has all marks.
-    given_up_from: Position,
+    /// The nodes that no edge jumps over. They are found when the budget runs out.
+    bottlenecks: FixedBitSet,
+    /// From each of these to the next bottleneck, every node has all marks.
+    given_up: FixedBitSet,
 }
 
 struct Marker<'n> {
@@ -71,7 +87,7 @@ struct Marker<'n> {
 
 impl<'n> Paths<'n> {
     pub fn new(nest: &'n Nest) -> Self {
-        let budget = BASE_BUDGET + BUDGET_PER_EDGE * nest.targets.len();
+        let budget = nest.effort.budget + nest.effort.per_edge * nest.targets.len();
         let marks = vec![Marks::NONE; nest.nodes.len()];
         Paths {
             nest,
@@ -80,7 +96,8 @@ impl<'n> Paths<'n> {
             frontier: Frontier::new(nest.nodes.len()),
             seen: FxHashSet::default(),
             budget,
-            given_up_from: nest.end,
+            bottlenecks: FixedBitSet::new(),
+            given_up: FixedBitSet::new(),
         }
     }
 
@@ -91,22 +108,30 @@ impl<'n> Paths<'n> {
             let party = self.frontier.new_party();
             self.marker.follow(&mut self.frontier, &[edge], party);
         }
-        let allowance = FREE_HOPS + 2 * self.nest.node(branch).edges.len();
+        let allowance = self.nest.effort.free_hops + self.nest.effort.per_edge * self.nest.node(branch).edges.len();
         while self.frontier.is_parted() {
             let is_long = self.marker.hops > allowance;
             if is_long && self.has_been_here() {
                 break;
             }
-            let Some((position, party)) = self.frontier.pop().filter(|&(first, _)| first < self.given_up_from) else {
+            let Some((position, party)) = self
+                .frontier
+                .pop()
+                .filter(|&(first, _)| first < self.nest.end && !self.given_up.contains(first as usize))
+            else {
                 break;
             };
-            self.marker.apart(position, self.frontier.first());
-            match self.shortcuts.hops(position) {
-                Some(hops) if self.marker.hops + hops.len() <= allowance + self.budget => {
-                    self.marker.follow(&mut self.frontier, hops, party);
-                }
-                _ => self.give_up(position),
+            let hops =
+                self.shortcuts.hops(position).filter(|hops| self.marker.hops + hops.len() <= allowance + self.budget);
+            let Some(hops) = hops else {
+                self.give_up(position);
+                break;
+            };
+            is_first(&mut self.marker.marks[position as usize].apart, walk);
+            if let Place::Repeat(cycle) = self.nest.node(position).place {
+                self.marker.divergent_exit(&mut self.frontier, cycle, hops, party);
             }
+            self.marker.follow(&mut self.frontier, hops, party);
         }
         self.budget = self.budget.saturating_sub(self.marker.hops.saturating_sub(allowance));
         self.frontier.clear();
@@ -120,14 +145,40 @@ impl<'n> Paths<'n> {
     }
 
     fn give_up(&mut self, from: Position) {
-        for position in from..std::mem::replace(&mut self.given_up_from, from) {
+        if self.bottlenecks.is_empty() {
+            self.find_bottlenecks();
+        }
+        for position in from..self.nest.end {
             self.marker.mark_join(position);
-            self.marker.apart(position, None);
-            if let Place::Repeat(cycle) = self.nest.node(position).place
+            let place = self.nest.node(position).place;
+            if let Place::Enter(cycle) | Place::Repeat(cycle) = place
                 && self.nest.cycles[cycle].is_irreducible
             {
                 self.marker.tangle(cycle);
             }
+            if self.bottlenecks[position as usize] || self.given_up.put(position as usize) {
+                break;
+            }
+            is_first(&mut self.marker.marks[position as usize].apart, self.marker.walk);
+            if let Place::Repeat(cycle) = place {
+                self.marker.escape(cycle);
+            }
+        }
+    }
+
+    fn find_bottlenecks(&mut self) {
+        let (nest, mut farthest) = (self.nest, 0);
+        self.bottlenecks.grow(nest.nodes.len());
+        self.given_up.grow(nest.nodes.len());
+        for position in 0..nest.end {
+            let node = nest.node(position);
+            self.bottlenecks.set(position as usize, farthest <= position && node.cycle.is_none());
+            let target = match node.place {
+                Place::Block(_) => shortcuts::edges(nest, position).map(|edge| edge.target).max(),
+                Place::Repeat(_) => self.shortcuts.hops(position).into_iter().flatten().map(|exit| exit.target).max(),
+                Place::Enter(_) | Place::End => continue,
+            };
+            farthest = farthest.max(target.unwrap_or(nest.end));
         }
     }
 
@@ -176,22 +227,30 @@ impl Marker<'_> {
         }
     }
 
-    /// `others` is the first node at which other lanes wait.
-    fn apart(&mut self, position: Position, others: Option<Position>) {
+    /// `party` repeats the cycle, and may later take any of its `exits`. The other parties have left.
+    fn divergent_exit(&mut self, frontier: &mut Frontier, cycle: CycleId, exits: &[Hop], party: Party) {
         let nest = self.nest;
-        let is_first = is_first(&mut self.marks[position as usize].apart, self.walk);
-        let Place::Repeat(cycle) = nest.node(position).place else { return };
-        if is_first {
-            self.findings.push(Finding::DivergentExit(cycle));
-        }
-        // Unless a block of the outer cycle stands in the way, another choice of headers lets the lanes that left come
-        // round to this header, and meet those that stay.
         let Cycle { parent, enter, .. } = nest.cycles[cycle];
-        if let (Some(outer), Some(others), Some(dominators)) = (parent, others, &nest.dominators)
-            && nest.cycles[outer].contains(others)
-            && !nest.cycles[outer].contains(dominators.immediate(enter + 1))
-        {
-            self.tangle_around(parent, enter + 1);
+        let Some(outer) = parent.map(|parent| &nest.cycles[parent]) else { return self.escape(cycle) };
+        self.hops += frontier.width();
+        if frontier.others(party).any(|position| outer.contains(position)) {
+            self.escape(cycle);
+            // Unless a block of the outer cycle stands in the way, another choice of headers lets the lanes that left
+            // come round to this header, and meet those that stay.
+            if nest.dominators.as_ref().is_some_and(|dominators| !outer.contains(dominators.immediate(enter + 1))) {
+                self.tangle_around(parent, enter + 1);
+            }
+        } else if exits.iter().any(|exit| outer.contains(exit.target)) {
+            // The others have left the outer cycle too, so within that, this one's values stay uniform.
+            frontier.arrive(Hop::to(outer.repeat), party);
+        } else {
+            self.escape(cycle);
+        }
+    }
+
+    fn escape(&mut self, cycle: CycleId) {
+        if is_first(&mut self.marks[self.nest.cycles[cycle].repeat as usize].escape, self.walk) {
+            self.findings.push(Finding::Escape(cycle));
         }
     }
 

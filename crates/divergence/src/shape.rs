@@ -21,7 +21,11 @@ pub(crate) struct Shape {
 }
 
 fn all_bits(ty: Type) -> u64 {
-    if ty == Type::Opaque { u64::MAX } else { ty.mask() }
+    match ty {
+        Type::Void | Type::Bool => 1,
+        Type::I32 | Type::F32 => u32::MAX.into(),
+        Type::I64 | Type::F64 | Type::Opaque => u64::MAX,
+    }
 }
 
 /// Every bit up to the highest that is set.
@@ -141,7 +145,7 @@ impl Shape {
         {
             return Shape::constant(bits);
         }
-        let all = ty.mask();
+        let all = all_bits(ty);
         let is_power = b.is_constant && b.ones.is_power_of_two();
         let exponent = Shape::constant(b.ones.trailing_zeros().into());
         let all_unless = |is_kept: bool, kept: u64| if is_kept { kept } else { all };
@@ -194,7 +198,7 @@ impl Shape {
     /// Whether values that differ in these bits alone all lie on one side of a uniform bound.
     fn compares_alike(self, differing: u64, comparison: Comparison, ty: Type, bound: Shape) -> bool {
         use Comparison::*;
-        let (low, positive) = (spread_down(differing), ty.mask() >> 1);
+        let (low, positive) = (spread_down(differing), all_bits(ty) >> 1);
         let is_on_boundary = match comparison {
             ULt | UGe | SLt | SGe => bound.ones & low == 0,
             ULe | UGt | SLe | SGt => bound.is_constant && bound.ones & low == low,

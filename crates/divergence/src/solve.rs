@@ -16,6 +16,7 @@ use crate::nest::{CycleId, Nest, Place, Position};
 use crate::paths::{Finding, Marks, Paths, Walk};
 use crate::rules::{Geometry, rule};
 use crate::shape::Shape;
+use crate::verdicts::ValueVerdict;
 use crate::{Divergence, Level};
 
 #[derive(Clone, Copy)]
@@ -44,20 +45,18 @@ pub(crate) struct Trace<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct ValueState {
+struct ValueState {
     shape: Shape,
+    /// Whether the shape promises nothing.
+    is_arbitrary: bool,
     /// What joins and loop exits add to the shape's level.
     spread: Level,
-    /// Of the definition. A floating value has the entry's.
-    pub position: Position,
+    /// Whether they can add anything.
+    may_rise: bool,
+    /// The end of the innermost cycle around the definition.
+    scope_end: Position,
     first_use: Option<u32>,
     arguments: Arguments,
-}
-
-impl ValueState {
-    pub fn level(&self) -> Level {
-        self.shape.level().max(self.spread)
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +68,7 @@ struct Use {
 }
 
 pub(crate) struct Solution {
-    pub values: Table<Value, ValueState>,
+    pub values: Table<Value, ValueVerdict>,
     /// For each node.
     pub marks: Vec<Marks>,
     /// The branch that each walk set out from, the divergent ones first.
@@ -81,6 +80,7 @@ struct Solver<'n, 'a> {
     nest: &'n Nest,
     geometry: Geometry,
     values: Table<Value, ValueState>,
+    verdicts: Table<Value, ValueVerdict>,
     branches: Table<Block, Level>,
     uses: Vec<Use>,
     escapes: Vec<Escape<u32>>,
@@ -93,14 +93,23 @@ struct Solver<'n, 'a> {
 
 pub(crate) fn solve(function: &Function, nest: &Nest, wave_size: u32, trace: Option<&mut Trace<'_>>) -> Solution {
     let (shape, arguments) = Default::default();
-    let state = ValueState { shape, spread: Level::Group, position: 0, first_use: None, arguments };
+    let state = ValueState {
+        shape,
+        spread: Level::Group,
+        is_arbitrary: false,
+        may_rise: false,
+        scope_end: Position::MAX,
+        first_use: None,
+        arguments,
+    };
     let mut solver = Solver {
         function,
         nest,
         geometry: Geometry::new(function, wave_size),
         values: Table::new(&function.values, state),
+        verdicts: Table::new(&function.values, ValueVerdict { level: Level::Group, cycle: None }),
         branches: Table::new(&function.blocks, Level::Group),
-        uses: Vec::with_capacity(function.values.len()),
+        uses: Vec::with_capacity(32),
         escapes: Vec::new(),
         queues: Default::default(),
         tangled: FixedBitSet::new(),
@@ -129,7 +138,7 @@ pub(crate) fn solve(function: &Function, nest: &Nest, wave_size: u32, trace: Opt
         }
     }
     let marks = paths.map_or_else(|| vec![Marks::NONE; nest.nodes.len()], Paths::into_marks);
-    Solution { values: solver.values, marks, walks }
+    Solution { values: solver.verdicts, marks, walks }
 }
 
 impl Solver<'_, '_> {
@@ -157,6 +166,9 @@ impl Solver<'_, '_> {
             (*recorded, level) = (Some(cause), Level::Divergent);
         }
         *current = level;
+        if let Subject::Value(value) = subject {
+            self.verdicts[value].level = level.max(self.verdicts[value].level);
+        }
         self.queue(level).push(subject);
     }
 
@@ -179,7 +191,7 @@ impl Solver<'_, '_> {
                     }
                 }
             }
-            Finding::DivergentExit(cycle) => {
+            Finding::Escape(cycle) => {
                 while let Some(index) = escapes.take(&self.nest.cycles[cycle]) {
                     let Use { value, user, ceiling, .. } = self.uses[index as usize];
                     self.raise(user, level.min(ceiling), Cause::Escape(value, branch));

@@ -20,7 +20,7 @@ pub struct Divergence {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ValueVerdict {
-    level: Level,
+    pub level: Level,
     /// The innermost around its definition.
     pub cycle: Option<CycleId>,
 }
@@ -51,25 +51,21 @@ impl Divergence {
         let level = |walk: Walk| solution.walks.get(walk as usize).map_or(Level::Group, |&(_, level)| level);
         let marks = |position: Position| solution.marks[position as usize];
 
-        let mut values = Table::new(&function.values, ValueVerdict { level: Level::Group, cycle: None });
         let uniform =
             BlockVerdict { branch: Level::Group, arrival: Level::Group, join: Level::Group, position: 0, cycle: None };
         let mut blocks = Table::new(&function.blocks, uniform);
         for (position, block) in nest.blocks() {
             let (cycle, Marks { join, apart, .. }) = (nest.node(position).cycle, marks(position));
             blocks[block] = BlockVerdict { arrival: level(apart), join: level(join), position, cycle, ..uniform };
-            for &value in function[block].params.iter().chain(&function[block].insts) {
-                values[value] = ValueVerdict { level: solution.values[value].level(), cycle };
-            }
         }
         solution.walks.iter().for_each(|&(block, level)| blocks[block].branch = level);
         let mut cycle_verdicts = Table::new(&nest.cycles, CycleVerdict { exit: Level::Group, tangle: Level::Group });
         for (id, cycle) in nest.cycles.iter() {
             let (enter, repeat) = (marks(cycle.enter), marks(cycle.repeat));
             cycle_verdicts[id] =
-                CycleVerdict { exit: level(repeat.apart.min(enter.tangle)), tangle: level(enter.tangle) };
+                CycleVerdict { exit: level(repeat.escape.min(enter.tangle)), tangle: level(enter.tangle) };
         }
-        Divergence { wave_size, values, blocks, cycles: nest.cycles.clone(), cycle_verdicts }
+        Divergence { wave_size, values: solution.values, blocks, cycles: nest.cycles.clone(), cycle_verdicts }
     }
 
     #[inline]

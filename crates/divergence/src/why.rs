@@ -166,7 +166,7 @@ impl<'a> Causes<'a> {
         let (cycles, innermost) = (&self.nest.cycles, self.trace.verdicts.values[value].cycle?);
         let around = std::iter::successors(Some(&cycles[innermost]), |cycle| Some(&cycles[cycle.parent?]));
         let left = around.take_while(|cycle| !cycle.contains(self.nest.positions[block]));
-        let exit = left.map(|cycle| self.marks(cycle.repeat).apart).min().and_then(|walk| self.branch_of(walk));
+        let exit = left.map(|cycle| self.marks(cycle.repeat).escape).min().and_then(|walk| self.branch_of(walk));
         let tangle = || self.branch_of(self.marks(cycles[innermost].enter).tangle).map(Cause::Tangle);
         exit.map(|branch| Cause::Escape(value, branch)).or_else(tangle)
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gk_db::{Database, Item};
-use gk_divergence::{Explainer, Level, Step, Uniformity};
+use gk_divergence::{Explainer, Level, Step, StepKind, Uniformity};
 use gk_ssa::{Function, Op, Origin, Parsed, Value};
 use gk_syntax::{Code, Diagnostic, Label, TextRange};
 
@@ -173,7 +173,10 @@ impl<'a> Analysis<'a> {
                 Verdict { level: Level::Divergent, is_temporal: true, origin: it.origin, chain }
             }
             None => {
-                Verdict { level, is_temporal: false, origin: function[value].origin, chain: explainer.value(value) }
+                let mut chain = explainer.value(value);
+                // That the value itself is computed from the next says nothing.
+                chain.retain(|step| step.kind != StepKind::Derived(value));
+                Verdict { level, is_temporal: false, origin: function[value].origin, chain }
             }
         })
     }

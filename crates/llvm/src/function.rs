@@ -2,6 +2,7 @@
 
 mod call;
 mod instruction;
+mod names;
 mod scope;
 
 use std::ops::Range;
@@ -21,14 +22,15 @@ use crate::syntax::{Attributes, Operand};
 pub(crate) struct Reader<'i, 't> {
     index: &'i Index<'t>,
     callees: FxHashMap<&'t str, Fact>,
+    defined: FxHashSet<&'t str>,
 }
 
 /// What follows an instruction's operands.
 #[derive(Default)]
-struct Trailer<'t> {
+struct Trailer {
     successors: SmallVec<[Block; 2]>,
     location: Option<MetadataId>,
-    attributes: Attributes<'t>,
+    no_divergence_source: bool,
 }
 
 struct Body<'r, 'i, 't> {
@@ -47,7 +49,7 @@ struct Body<'r, 'i, 't> {
 
 impl<'i, 't> Reader<'i, 't> {
     pub fn new(index: &'i Index<'t>) -> Self {
-        Reader { index, callees: FxHashMap::default() }
+        Reader { index, callees: FxHashMap::default(), defined: FxHashSet::default() }
     }
 
     pub fn function(&mut self, cursor: &mut Cursor<'t>) -> Result<Definition<'t>> {
@@ -60,6 +62,9 @@ impl<'i, 't> Reader<'i, 't> {
             convention = Convention::Kernel;
         }
         let header = cursor.since(start);
+        if !self.defined.insert(name) {
+            return Err(error(header, "a function of this name is already defined"));
+        }
         let mut parameters = Vec::new();
         cursor.arguments(|parameter, text| {
             parameters.push((parameter, target.argument(convention, text)));
@@ -69,7 +74,7 @@ impl<'i, 't> Reader<'i, 't> {
 
         let (uniform_fields, reasons, locations, variables) = Default::default();
         let has_one_thread = group_size == Some([1; 3]) || attributes.flat_group_size.ends_with(",1");
-        let scope = Scope::new(Function::new(unescape(name).into(), Form::Free, group_size));
+        let scope = Scope::new(Function::new(unescape(name).into(), Form::Free, group_size), self.index.lines_of(name));
         let mut body = Body {
             reader: self,
             cursor,
@@ -158,7 +163,7 @@ impl<'t> Body<'_, '_, 't> {
             let mut instruction = self.instruction(opcode)?;
             let trailer = self.trailer(opcode)?;
             let range = self.cursor.since(start);
-            if trailer.attributes.no_divergence_source && matches!(instruction.fact, Fact::Divergent(_)) {
+            if trailer.no_divergence_source && matches!(instruction.fact, Fact::Divergent(_)) {
                 instruction.fact = Fact::Operands;
             }
             let condition = instruction.args.first().copied().filter(|_| opcode == Opcode::Branch);
@@ -197,10 +202,13 @@ impl<'t> Body<'_, '_, 't> {
         }
         successors.dedup();
         let edge = |&target: &Block| Edge { target, args: Args::new() };
-        match &successors[..] {
-            [] => Terminator::Return,
-            [only] => Terminator::Jump(edge(only)),
-            many => {
+        match (&successors[..], selector) {
+            ([], _) => Terminator::Return,
+            ([only], _) => Terminator::Jump(edge(only)),
+            ([a, b], Some(condition)) if self.scope.out.function[condition].ty == Type::Bool => {
+                Terminator::Branch(condition, [edge(a), edge(b)])
+            }
+            (many, _) => {
                 let selector = selector.unwrap_or_else(|| self.scope.out.function.undef(Type::Opaque));
                 Terminator::Switch(selector, many.iter().map(edge).collect())
             }
@@ -208,7 +216,7 @@ impl<'t> Body<'_, '_, 't> {
     }
 
     /// Reads to the end of an instruction, which is that of its line but for a few keywords that go on with it.
-    fn trailer(&mut self, opcode: Opcode) -> Result<Trailer<'t>> {
+    fn trailer(&mut self, opcode: Opcode) -> Result<Trailer> {
         let mut trailer = Trailer::default();
         loop {
             let cursor = &mut *self.cursor;
@@ -237,7 +245,12 @@ impl<'t> Body<'_, '_, 't> {
                         trailer.successors.push(self.scope.block(name, start..start + name.len())?);
                     }
                 }
-                _ => self.reader.index.attribute(cursor, &mut trailer.attributes)?,
+                Token::Punctuation => cursor.skip()?,
+                _ => {
+                    let mut attributes = Attributes::default();
+                    self.reader.index.attribute(cursor, &mut attributes)?;
+                    trailer.no_divergence_source |= attributes.no_divergence_source;
+                }
             }
         }
     }

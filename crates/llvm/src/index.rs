@@ -24,25 +24,41 @@ pub(crate) struct Index<'t> {
     nodes: FxHashMap<MetadataId, usize>,
     /// Where each function's parameters begin.
     functions: FxHashMap<&'t str, usize>,
+    /// How many lines each definition has.
+    lengths: FxHashMap<&'t str, usize>,
     /// The functions that `!nvvm.annotations` calls kernels.
     pub annotated_kernels: FxHashSet<&'t str>,
 }
 
 impl<'t> Index<'t> {
-    pub fn new(text: &'t str) -> Result<Self> {
-        let (groups, nodes, functions, annotated_kernels) = Default::default();
-        let mut index = Index { text, target: Target::Amdgpu, groups, nodes, functions, annotated_kernels };
-        let mut end = 0;
-        for line in text.split_inclusive('\n') {
-            end += line.len();
-            let line = line.trim_start_matches([' ', '\t', '\u{feff}']);
-            if line.starts_with('!') {
-                index.add_node(line, end);
-            } else if ["attributes ", "declare ", "define ", "target "].iter().any(|start| line.starts_with(start)) {
-                index.add(line, end - line.len())?;
+    /// `start` is past any byte order mark.
+    pub fn new(text: &'t str, start: usize) -> Result<Self> {
+        let (groups, nodes, functions, lengths, annotated_kernels) = Default::default();
+        let mut index = Index { text, target: Target::Amdgpu, groups, nodes, functions, lengths, annotated_kernels };
+        let mut next = start;
+        // The latest function, and the number of its first line.
+        let mut latest = None;
+        for (number, end) in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).enumerate() {
+            let line = text[next..end].trim_ascii_start();
+            next = end + 1;
+            match line.as_bytes() {
+                [b'!', ..] => index.add_node(line, end),
+                [b'}', ..] => index.lengths.extend(latest.take().map(|(name, first)| (name, number - first))),
+                [b'd', ..] if line.starts_with("declare ") || line.starts_with("define ") => {
+                    latest = Some((index.add_function(end - line.len(), end), number));
+                }
+                [b'a', ..] if line.starts_with("attributes ") => index.add_group(end - line.len(), end)?,
+                [b't', ..] if line.starts_with("target triple") && line.contains("\"nvptx") => {
+                    index.target = Target::Nvptx
+                }
+                _ => {}
             }
         }
         Ok(index)
+    }
+
+    pub fn lines_of(&self, function: &str) -> usize {
+        self.lengths.get(function).copied().unwrap_or(0)
     }
 
     fn add_node(&mut self, line: &'t str, end: usize) {
@@ -56,33 +72,29 @@ impl<'t> Index<'t> {
         }
     }
 
-    fn add(&mut self, line: &'t str, start: usize) -> Result {
-        let mut cursor = Cursor::new(self.text, start);
-        match cursor.bump() {
-            "target" if cursor.at("triple") && line.contains("\"nvptx") => self.target = Target::Nvptx,
-            "attributes" => {
-                let (name, mut attributes) =
-                    (cursor.take(Token::AttributeGroup, "`#` and a number")?, Attributes::default());
-                cursor.expect("=")?;
-                cursor.expect("{")?;
-                // A group lies on one line. Reading on would let each of many broken ones scan the whole file.
-                let mut cursor = Cursor::new(&self.text[..start + line.len()], cursor.start().min(start + line.len()));
-                while !cursor.at("}") && cursor.token != Token::End {
-                    cursor.attribute(&mut attributes)?;
-                }
-                self.groups.insert(name, attributes);
-            }
-            "declare" | "define" => {
-                let mut cursor = Cursor::new(&self.text[..start + line.len()], start);
-                while !matches!(cursor.token, Token::Global | Token::End) {
-                    cursor.bump();
-                }
-                let name = unquote(cursor.bump().trim_start_matches('@'));
-                self.functions.insert(name, cursor.start());
-            }
-            _ => {}
+    /// This and the next keep to one line. Reading on would let each of many broken lines scan the whole file.
+    fn add_group(&mut self, start: usize, end: usize) -> Result {
+        let (mut cursor, mut attributes) = (Cursor::new(&self.text[..end], start), Attributes::default());
+        cursor.bump();
+        let name = cursor.take(Token::AttributeGroup, "`#` and a number")?;
+        cursor.expect("=")?;
+        cursor.expect("{")?;
+        while !cursor.at("}") && cursor.token != Token::End {
+            cursor.attribute(&mut attributes)?;
         }
+        self.groups.insert(name, attributes);
         Ok(())
+    }
+
+    /// Gives its name.
+    fn add_function(&mut self, start: usize, end: usize) -> &'t str {
+        let mut cursor = Cursor::new(&self.text[..end], start);
+        while !matches!(cursor.token, Token::Global | Token::End) {
+            cursor.bump();
+        }
+        let name = unquote(cursor.bump().trim_start_matches('@'));
+        self.functions.insert(name, cursor.start());
+        name
     }
 
     /// Reads one attribute or group.

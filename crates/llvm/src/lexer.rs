@@ -17,8 +17,9 @@ pub(crate) enum Token {
     Local,
     #[regex(r"@(?&name)")]
     Global,
-    #[regex(r"\$(?&name)")]
-    Comdat,
+    /// A comdat, or an entry of the summary.
+    #[regex(r"[$^](?&name)")]
+    OtherName,
     /// A block's label, or a field of a metadata node.
     #[regex(r"(?&name):")]
     Label,
@@ -33,8 +34,6 @@ pub(crate) enum Token {
     AttributeGroup,
     #[regex(r"#dbg_[a-z_]+")]
     DebugRecord,
-    #[regex(r"\^[0-9]+")]
-    Summary,
     #[regex(r"[(\[{<]|!\{")]
     Open,
     #[regex(r"[)\]}>]")]
@@ -59,6 +58,7 @@ fn block_comment(lexer: &mut Lexer<'_, Token>) -> bool {
 pub(crate) struct Cursor<'t> {
     lexer: Lexer<'t, Token>,
     pub token: Token,
+    text: &'t str,
     /// Whether the token is the first of its line, and no comma ends the line before.
     pub starts_line: bool,
     /// Where the token before ended.
@@ -67,7 +67,8 @@ pub(crate) struct Cursor<'t> {
 
 impl<'t> Cursor<'t> {
     pub fn new(text: &'t str, offset: usize) -> Self {
-        let mut cursor = Cursor { lexer: Token::lexer(text), token: Token::End, starts_line: true, end: offset };
+        let mut cursor =
+            Cursor { lexer: Token::lexer(text), token: Token::End, text: "", starts_line: true, end: offset };
         cursor.lexer.bump(offset);
         cursor.bump();
         cursor
@@ -75,7 +76,7 @@ impl<'t> Cursor<'t> {
 
     #[inline]
     pub fn text(&self) -> &'t str {
-        self.lexer.slice()
+        self.text
     }
 
     pub fn start(&self) -> usize {
@@ -103,6 +104,7 @@ impl<'t> Cursor<'t> {
                 None => break Token::End,
             }
         };
+        self.text = self.lexer.slice();
         text
     }
 
@@ -130,8 +132,13 @@ impl<'t> Cursor<'t> {
     }
 
     /// Skips one token, or all up to the bracket that closes this one.
+    #[inline]
     pub fn skip(&mut self) -> Result {
-        self.skip_visiting(|_| {})
+        match self.token {
+            Token::Open | Token::Close | Token::Invalid | Token::End => self.skip_visiting(|_| {})?,
+            _ => _ = self.bump(),
+        }
+        Ok(())
     }
 
     /// As [`skip`](Self::skip). `visit` sees the cursor at each token.

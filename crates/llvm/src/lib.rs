@@ -13,6 +13,8 @@ mod function;
 mod index;
 mod lexer;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use gk_ssa::{Origin, ParseError, Parsed, Value};
 
@@ -41,17 +43,18 @@ pub struct Definition<'t> {
 
 /// Each function has passed gk's verifier. LLVM's own rules are checked only where the analysis relies on them.
 pub fn parse(text: &str) -> Result<Module<'_>, ParseError> {
-    let index = Index::new(text)?;
+    let start = text.len() - text.trim_start_matches('\u{feff}').len();
+    let index = Index::new(text, start)?;
     let mut reader = Reader::new(&index);
     let mut functions = Vec::new();
-    let mut cursor = Cursor::new(text, if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 });
+    let mut cursor = Cursor::new(text, start);
     loop {
         match (cursor.token, cursor.text()) {
             (Token::End, _) => break,
             (Token::Word, "define") => functions.push(reader.function(&mut cursor)?),
             (Token::Word, "declare" | "attributes" | "target" | "source_filename" | "module")
             | (Token::Word, "uselistorder" | "uselistorder_bb")
-            | (Token::Global | Token::Local | Token::Metadata | Token::Comdat | Token::Summary, _) => {
+            | (Token::Global | Token::Local | Token::Metadata | Token::OtherName, _) => {
                 cursor.skip_line()?;
             }
             _ => return Err(cursor.expected("a function, a global, a type, attributes or metadata")),

@@ -69,6 +69,9 @@ impl<'t> Attributes<'t> {
 
 fn named_type(word: &str) -> Option<LlvmType> {
     Some(match word {
+        "i32" => LlvmType::Integer(32),
+        "i64" => LlvmType::Integer(64),
+        "i1" => LlvmType::Integer(1),
         "ptr" => LlvmType::Pointer(Some(0)),
         "label" => LlvmType::Label,
         "void" => LlvmType::Void,
@@ -88,7 +91,7 @@ fn begins_expression(word: &str) -> bool {
 }
 
 fn is_literal(word: &str) -> bool {
-    let is_number = word.trim_start_matches(['-', '+', 'u', 's', 'f']).starts_with(|c: char| c.is_ascii_digit());
+    let is_number = matches!(word.as_bytes(), [b'0'..=b'9' | b'-' | b'+', ..] | [b'u' | b's' | b'f', b'0', ..]);
     is_number || matches!(word, "true" | "false" | "null" | "none" | "undef" | "poison" | "zeroinitializer")
 }
 

@@ -110,25 +110,30 @@ fn graph_of_positions(function: &Function) -> Result<Graph> {
 #[derive(Clone, Copy)]
 struct Point {
     block: u32,
-    index: usize,
+    index: u32,
 }
 
 fn definitions(function: &Function) -> Result<Table<Value, Option<Point>>> {
     let mut definitions = Table::new(&function.values, None);
     for (position, &block) in (0..).zip(&function.layout) {
         let params = &function[block].params;
-        for (index, &value) in params.iter().chain(&function[block].insts).enumerate() {
+        for (index, &value) in (0..).zip(params.iter().chain(&function[block].insts)) {
             let ValueData { op, origin, .. } = function[value];
             if definitions[value].replace(Point { block: position, index }).is_some() {
                 return fail(origin, Some(position), format!("`{op}` is in the layout twice"));
             }
-            if op.is_floating() || (op == Op::BlockParam) != (index < params.len()) {
-                let role = if index < params.len() { "a block's parameter" } else { "an instruction" };
+            if op.is_floating() || (op == Op::BlockParam) != (index < params.len() as u32) {
+                let role = if index < params.len() as u32 { "a block's parameter" } else { "an instruction" };
                 return fail(origin, Some(position), format!("`{op}` cannot be {role}"));
             }
         }
     }
     Ok(definitions)
+}
+
+/// Foreign IR does not call its instructions opaque.
+fn subject(op: Op) -> String {
+    if let Op::Opaque(_) = op { "this instruction".to_owned() } else { format!("`{op}`") }
 }
 
 struct Verifier<'f> {
@@ -140,13 +145,13 @@ struct Verifier<'f> {
 impl Verifier<'_> {
     fn check_block(&self, position: u32, block: Block) -> Result {
         let (function, data) = (self.function, &self.function[block]);
-        for (index, &value) in data.params.iter().chain(&data.insts).enumerate() {
+        for (index, &value) in (0..).zip(data.params.iter().chain(&data.insts)) {
             let ValueData { op, ref args, origin, .. } = function[value];
             (args.iter().try_for_each(|&arg| self.check_use(arg, Point { block: position, index })))
                 .and_then(|()| types::check(function, value))
-                .or_else(|problem| fail(origin, Some(position), format!("`{op}` {problem}")))?;
+                .or_else(|problem| fail(origin, Some(position), format!("{} {problem}", subject(op))))?;
         }
-        let end = Point { block: position, index: usize::MAX };
+        let end = Point { block: position, index: u32::MAX };
         (data.terminator.operands().try_for_each(|operand| self.check_use(operand, end)))
             .and_then(|()| self.check_terminator(&data.terminator))
             .or_else(|problem| fail(data.origin, Some(position), format!("the terminator {problem}")))
@@ -167,7 +172,7 @@ impl Verifier<'_> {
             Some(definition) if !self.dominators.dominates(definition.block, at.block) => "does not dominate it",
             Some(_) => return Ok(()),
         };
-        Err(format!("uses a value whose definition, `{op}`, {problem}"))
+        Err(format!("uses a value whose definition {problem}"))
     }
 
     fn check_terminator(&self, terminator: &Terminator) -> types::Result {

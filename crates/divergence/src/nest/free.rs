@@ -8,6 +8,7 @@ use gk_ssa::{Block, Function, Table};
 use la_arena::Arena;
 
 use super::{Cycle, CycleId, Nest, Node, Place, Position};
+use crate::paths::Effort;
 
 const NONE: u32 = u32::MAX;
 
@@ -59,10 +60,14 @@ impl Search {
             *remaining = index;
             let Visit { block, first_edge, .. } = search.visits[from as usize];
             let target = function[block].terminator.edges()[index].target;
-            let ancestor = stack[stack.partition_point(|&(open, _)| open <= search.numbers[target]) - 1].0;
-            if search.numbers[target] == NONE {
-                stack.push(search.discover(function, target));
-            }
+            let ancestor = match search.numbers[target] {
+                NONE => {
+                    stack.push(search.discover(function, target));
+                    from
+                }
+                later if later >= from => from,
+                earlier => stack[stack.partition_point(|&(open, _)| open <= earlier) - 1].0,
+            };
             let to = search.numbers[target];
             search.edges[first_edge as usize + index] = Link { from, to, ancestor, entered: to };
         }
@@ -174,7 +179,15 @@ impl Search {
             let edges: Vec<_> = self.edges.iter().map(|link| (position(link.from), position(link.to))).collect();
             Dominators::new(&Graph::new(end as usize, &edges))
         });
-        Nest { nodes, targets: self.edges.iter().map(target).collect(), positions, cycles, end, dominators }
+        Nest {
+            nodes,
+            targets: self.edges.iter().map(target).collect(),
+            positions,
+            cycles,
+            end,
+            dominators,
+            effort: Effort::USUAL,
+        }
     }
 }
 

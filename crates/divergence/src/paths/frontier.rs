@@ -66,6 +66,16 @@ impl Frontier {
         self.queue.peek().map(|&Reverse(position)| position)
     }
 
+    pub fn width(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// The nodes that have another party.
+    pub fn others(&self, party: Party) -> impl Iterator<Item = Position> {
+        let is_other = move |&position: &Position| self.waiting[position as usize].is_some_and(|it| it.party != party);
+        self.queue.iter().map(|&Reverse(position)| position).filter(is_other)
+    }
+
     /// Removes the first node. The caller releases its party.
     pub fn pop(&mut self) -> Option<(Position, Party)> {
         let Reverse(position) = self.queue.pop()?;
@@ -91,7 +101,7 @@ impl Frontier {
 
     /// `None` for a frontier too wide to be worth remembering.
     pub fn snapshot(&self) -> Option<Snapshot> {
-        if self.queue.len() > 8 {
+        if self.width() > 8 {
             return None;
         }
         let waiting = |&Reverse(position)| Some((position, self.waiting[position as usize]?));

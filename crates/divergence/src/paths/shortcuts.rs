@@ -24,6 +24,13 @@ pub(super) struct Hop {
     count: u32,
 }
 
+impl Hop {
+    /// By no edge in particular.
+    pub fn to(target: Position) -> Self {
+        Hop { target, edge: MANY, count: 1 }
+    }
+}
+
 #[derive(Clone, Default)]
 struct Entry {
     /// `None` for a cycle with too many ways out to list.
@@ -141,7 +148,7 @@ impl Shortcuts {
         }
         self.hops.truncate(end);
         if end == start {
-            self.hops.push(Hop { target: nest.end, edge: MANY, count: 1 });
+            self.hops.push(Hop::to(nest.end));
         }
         start as u32..self.hops.len() as u32
     }

@@ -1,5 +1,6 @@
 //! Tests of the `gk` binary.
 
+mod analyze;
 mod build;
 #[cfg(target_os = "linux")]
 mod gpu;

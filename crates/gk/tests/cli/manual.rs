@@ -7,7 +7,8 @@ use std::path::Path;
 
 use crate::sandbox::{GK, Sandbox, project, project_files};
 
-const PAGES: &[&str] = &["README.md", "docs/tutorial.md", "docs/commands.md", "docs/library.md", "docs/language.md"];
+const PAGES: &[&str] =
+    &["README.md", "docs/tutorial.md", "docs/commands.md", "docs/library.md", "docs/language.md", "docs/uniformity.md"];
 
 #[test]
 fn the_examples_give_what_the_pages_show() {

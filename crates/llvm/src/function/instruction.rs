@@ -232,12 +232,16 @@ impl<'t> Body<'_, '_, 't> {
         self.cursor.skip_to_type()?;
         let ty = self.cursor.ty()?;
         (instruction.op, instruction.ty) = (Some(Op::BlockParam), Some(ty));
+        let mut first_constant = None;
         while self.cursor.eat("[") {
             let input = self.cursor.value(ty)?;
             self.cursor.expect(",")?;
             let start = self.cursor.start();
             let from = self.cursor.take(Token::Local, "a block's name")?;
-            instruction.phi_inputs.push((self.scope.value(&input)?, self.scope.block(from, self.cursor.since(start))?));
+            instruction.phi_inputs.push((
+                self.scope.phi_input(&input, &mut first_constant)?,
+                self.scope.block(from, self.cursor.since(start))?,
+            ));
             self.cursor.expect("]")?;
             if !self.cursor.eat(",") {
                 break;

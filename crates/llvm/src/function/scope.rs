@@ -7,21 +7,9 @@ use gk_ssa::graph::Lists;
 use gk_ssa::{Args, Block, Function, Op, OpaqueRule, Origin, Parsed, Table, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::lexer::{Result, error, unquote};
+use super::names::{Key, Names};
+use crate::lexer::{Result, error};
 use crate::syntax::{LlvmType, Operand};
-
-/// A value's or a block's name, without its `%`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key<'t> {
-    Named(&'t str),
-    Numbered(u32),
-}
-
-impl<'t> Key<'t> {
-    fn new(name: &'t str) -> Self {
-        name.parse().map_or_else(|_| Key::Named(unquote(name)), Key::Numbered)
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Local {
@@ -40,48 +28,48 @@ pub(super) struct Scope<'t> {
     pub out: Parsed<'t>,
     /// In the order of the text.
     phi_inputs: Vec<PhiInput>,
-    locals: FxHashMap<Key<'t>, Local>,
-    /// Each name that was used before its definition, if it has one.
-    early_uses: Vec<(Local, Range<usize>)>,
-    /// By their text. They are put at the start of the entry block.
-    constants: FxHashMap<(Type, &'t str), Value>,
-    entry_constants: Vec<Value>,
+    locals: Names<'t, Local>,
+    /// Where each name that was used before its definition was first used.
+    early_uses: Vec<(Local, u32, u32)>,
+    /// Two for each type. They are put at the start of the entry block.
+    stand_ins: FxHashMap<(Type, bool), Value>,
     next_number: u32,
 }
 
 impl<'t> Scope<'t> {
-    pub fn new(function: Function) -> Self {
-        let (phi_inputs, locals, early_uses, constants, entry_constants) = Default::default();
-        let out = Parsed { function, labels: Vec::new() };
-        Scope { out, phi_inputs, locals, early_uses, constants, entry_constants, next_number: 0 }
+    /// `lines` tells how many names to expect.
+    pub fn new(function: Function, lines: usize) -> Self {
+        let (phi_inputs, early_uses, stand_ins) = Default::default();
+        let out = Parsed { function, labels: Vec::with_capacity(lines) };
+        Scope { out, phi_inputs, locals: Names::with_capacity(lines), early_uses, stand_ins, next_number: 0 }
     }
 
-    /// Types matter only where the group's shape is known.
+    /// Integers are told apart only where the group's shape is known.
     pub fn type_of(&self, ty: LlvmType) -> Type {
-        if self.out.function.group_size.is_some() { ty.modelled() } else { Type::Opaque }
+        if self.out.function.group_size.is_some() || ty == LlvmType::Integer(1) { ty.modelled() } else { Type::Opaque }
     }
 
     /// A value that is not defined yet has no origin.
     fn mention_value(&mut self, key: Key<'t>, range: &Range<usize>, is_use: bool) -> Result<Value> {
-        let local = self.locals.entry(key).or_insert_with(|| {
+        let local = self.locals.get_or_insert_with(key, || {
             let op = Op::Opaque(OpaqueRule::Operands);
             let local = Local::Value(self.out.function.new_value(op, Type::Opaque, &[], Origin::UNKNOWN));
-            self.early_uses.extend(is_use.then(|| (local, range.clone())));
+            self.early_uses.extend(is_use.then_some((local, range.start as u32, range.end as u32)));
             local
         });
-        match *local {
+        match local {
             Local::Value(value) => Ok(value),
             Local::Block(_) => Err(error(range.clone(), "this name belongs to a block")),
         }
     }
 
     fn mention_block(&mut self, key: Key<'t>, range: &Range<usize>, is_use: bool) -> Result<Block> {
-        let local = self.locals.entry(key).or_insert_with(|| {
+        let local = self.locals.get_or_insert_with(key, || {
             let local = Local::Block(self.out.function.new_block());
-            self.early_uses.extend(is_use.then(|| (local, range.clone())));
+            self.early_uses.extend(is_use.then_some((local, range.start as u32, range.end as u32)));
             local
         });
-        match *local {
+        match local {
             Local::Block(block) => Ok(block),
             Local::Value(_) => Err(error(range.clone(), "this name belongs to a value")),
         }
@@ -89,7 +77,7 @@ impl<'t> Scope<'t> {
 
     pub fn value(&mut self, operand: &Operand<'t>) -> Result<Value> {
         let ty = self.type_of(operand.ty);
-        let Some(name) = operand.text.strip_prefix('%') else { return Ok(self.constant(ty, operand.text)) };
+        let Some(name) = operand.text.strip_prefix('%') else { return Ok(self.constant(ty, operand.text, true)) };
         let value = self.mention_value(Key::new(name), &operand.range, true)?;
         // A definition does not always state its type, but each use does.
         if ty != Type::Opaque && self.out.function[value].ty == Type::Opaque {
@@ -98,20 +86,30 @@ impl<'t> Scope<'t> {
         Ok(value)
     }
 
-    fn constant(&mut self, ty: Type, text: &'t str) -> Value {
+    /// A phi's input. Of a constant that is not computed with, it matters only whether it is the phi's first.
+    pub fn phi_input(&mut self, operand: &Operand<'t>, first_constant: &mut Option<&'t str>) -> Result<Value> {
+        if operand.is_local() || is_undefined(operand.text) {
+            return self.value(operand);
+        }
+        Ok(self.constant(
+            self.type_of(operand.ty),
+            operand.text,
+            *first_constant.get_or_insert(operand.text) == operand.text,
+        ))
+    }
+
+    fn constant(&mut self, ty: Type, text: &str, is_first: bool) -> Value {
         let function = &mut self.out.function;
+        let stand_in =
+            |function: &mut Function| function.new_value(Op::Opaque(OpaqueRule::Operands), ty, &[], Origin::UNKNOWN);
         match text {
-            "undef" | "poison" => function.undef(ty),
+            _ if is_undefined(text) => function.undef(ty),
             _ if ty.is_int()
                 && let Ok(number) = text.parse::<i128>() =>
             {
                 function.constant(ty, number as u64)
             }
-            _ => *self.constants.entry((ty, text)).or_insert_with(|| {
-                let value = function.new_value(Op::Opaque(OpaqueRule::Operands), ty, &[], Origin::UNKNOWN);
-                self.entry_constants.push(value);
-                value
-            }),
+            _ => *self.stand_ins.entry((ty, is_first)).or_insert_with(|| stand_in(function)),
         }
     }
 
@@ -170,52 +168,56 @@ impl<'t> Scope<'t> {
 
     pub fn finish(mut self) -> Result<Parsed<'t>> {
         let function = &mut self.out.function;
-        for (local, range) in self.early_uses.drain(..) {
+        for (local, start, end) in std::mem::take(&mut self.early_uses) {
             match local {
                 Local::Value(value) if function[value].origin != Origin::UNKNOWN => {}
                 Local::Block(block) if function[block].origin != Origin::UNKNOWN => {}
-                _ => return Err(error(range, "this name is not defined")),
+                _ => return Err(error(start as usize..end as usize, "this name is not defined")),
             }
         }
         let entry = function.entry();
-        function[entry].insts.splice(0..0, self.entry_constants.drain(..));
-        self.pass_phi_inputs()?;
+        function[entry].insts.splice(0..0, self.stand_ins.into_values());
+        drop(self.locals);
+        pass_phi_inputs(&mut self.out, &self.phi_inputs)?;
         Ok(self.out)
     }
+}
 
-    /// Turns the inputs of each phi into arguments of the edges that they belong to.
-    fn pass_phi_inputs(&mut self) -> Result {
-        let Parsed { function, labels } = &mut self.out;
-        let number = |block: Block| block.into_raw().into_u32();
-        let mut edges = Vec::with_capacity(2 * function.layout.len());
-        for &from in &function.layout {
-            let all = (0..).zip(function[from].terminator.edges());
-            edges.extend(all.map(|(index, edge)| (number(edge.target), (from, index))));
-        }
-        let incoming = Lists::<(Block, u32)>::new(function.blocks.len(), &edges);
-        // Each predecessor's edge to the current block.
-        let mut edge_from = Table::new(&function.blocks, None);
-        for inputs in self.phi_inputs.chunk_by(|a, b| a.block == b.block) {
-            let (block, incoming) = (inputs[0].block, incoming.of(number(inputs[0].block)));
-            incoming.iter().for_each(|&(from, index)| edge_from[from] = Some((block, index as usize)));
-            for (position, inputs) in inputs.chunk_by(|a, b| a.phi == b.phi).enumerate() {
-                let (range, mut passed) = (&labels[function[inputs[0].phi].origin.0 as usize].range, 0);
-                for input in inputs {
-                    let Some((_, index)) = edge_from[input.from].filter(|&(target, _)| target == block) else {
-                        return Err(error(range.clone(), "this phi has an input from a block that does not lead here"));
-                    };
-                    // A switch with several cases for one block has an input for each, all alike.
-                    let args = &mut function[input.from].terminator.edges_mut()[index].args;
-                    if args.len() == position {
-                        args.push(input.value);
-                        passed += 1;
-                    }
-                }
-                if passed != incoming.len() {
-                    return Err(error(range.clone(), "this phi lacks an input for a block that leads here"));
+fn is_undefined(constant: &str) -> bool {
+    matches!(constant, "undef" | "poison")
+}
+
+/// Turns the inputs of each phi into arguments of the edges that they belong to.
+fn pass_phi_inputs(Parsed { function, labels }: &mut Parsed<'_>, phi_inputs: &[PhiInput]) -> Result {
+    let number = |block: Block| block.into_raw().into_u32();
+    let mut edges = Vec::with_capacity(2 * function.layout.len());
+    for &from in &function.layout {
+        let all = (0..).zip(function[from].terminator.edges());
+        edges.extend(all.map(|(index, edge)| (number(edge.target), (from, index))));
+    }
+    let incoming = Lists::<(Block, u32)>::new(function.blocks.len(), &edges);
+    // Each predecessor's edge to the current block.
+    let mut edge_from = Table::new(&function.blocks, None);
+    for inputs in phi_inputs.chunk_by(|a, b| a.block == b.block) {
+        let (block, incoming) = (inputs[0].block, incoming.of(number(inputs[0].block)));
+        incoming.iter().for_each(|&(from, index)| edge_from[from] = Some((block, index as usize)));
+        for (position, inputs) in inputs.chunk_by(|a, b| a.phi == b.phi).enumerate() {
+            let (range, mut passed) = (&labels[function[inputs[0].phi].origin.0 as usize].range, 0);
+            for input in inputs {
+                let Some((_, index)) = edge_from[input.from].filter(|&(target, _)| target == block) else {
+                    return Err(error(range.clone(), "this phi has an input from a block that does not lead here"));
+                };
+                // A switch with several cases for one block has an input for each, all alike.
+                let args = &mut function[input.from].terminator.edges_mut()[index].args;
+                if args.len() == position {
+                    args.push(input.value);
+                    passed += 1;
                 }
             }
+            if passed != incoming.len() {
+                return Err(error(range.clone(), "this phi lacks an input for a block that leads here"));
+            }
         }
-        Ok(())
     }
+    Ok(())
 }

@@ -104,14 +104,14 @@ fn errors_point_at_their_cause() {
         %x = zext 1: cannot tell the type of this `zext`: write `%name: type = ..`
         %x = reduce.sub 1: `reduce.sub` cannot take (i32) and give i32
         frobnicate: `frobnicate` is not an operation, or lacks its `@memory[index]`
-        %x: i32 = add %x, 1: `add` uses a value whose definition, `add`, does not come before it
+        %x: i32 = add %x, 1: `add` uses a value whose definition does not come before it
         store @in[0], 1: `store` cannot be used on `@in`, which is read-only
         atomic.fadd @out[0], 1: `atomic.fadd` cannot take (i32, i32) and give i32
         b: `b` begins a block before the last one's terminator
         jump b(1.0): the terminator passes (f32) to a block that takes (i32)
         jump a: an edge leads to the entry block
         branch 1, b, c: the terminator branches on i32, not on bool
-        %y = copy %x: `copy` uses a value whose definition, `lane_id`, does not dominate it
+        %y = copy %x: `copy` uses a value whose definition does not dominate it
         branch true, b, b: both edges have one target
         return: in a structured kernel, only the last block returns
         jump c: no earlier block leads to this one
@@ -128,7 +128,7 @@ fn the_verifier_finds_what_text_cannot_say() {
     let entry = function.entry();
     let lane = function[entry].insts.remove(0);
     let message = |function: &Function| verify(function).unwrap_err().to_string();
-    assert_eq!(message(&function), "`not` uses a value whose definition, `lane_id`, is in no block, in b0");
+    assert_eq!(message(&function), "`not` uses a value whose definition is in no block, in b0");
     function[entry].insts = vec![lane, lane];
     assert_eq!(message(&function), "`lane_id` is in the layout twice, in b0");
     function[entry].insts.clear();

@@ -1,5 +1,7 @@
 //! Runs a generated graph with a whole group in step, and holds every verdict against what the threads have.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use gk_divergence::{Level, Uniformity};
 use gk_ssa::{Block, Builtin, Function, Op, Table, Terminator, Type, Value, eval};
@@ -26,10 +28,10 @@ impl std::ops::AddAssign for Checked {
     }
 }
 
-/// Gives the first verdict that some run contradicts.
-pub fn check(function: &Function, uniformity: &Uniformity, seed: u64) -> Result<Checked, String> {
+/// Gives the values that differed within a wave too. The error is the first verdict that some run contradicts.
+pub fn check(function: &Function, uniformity: &Uniformity, seed: u64) -> Result<(Checked, BTreeSet<Value>), String> {
     let mut random = Rng::with_seed(seed);
-    let mut checked = Checked::default();
+    let (mut checked, mut divergent) = Default::default();
     let sizes = function.group_size.unwrap_or([1; 3]);
     for _ in 0..RUNS {
         let order = Order::new(function, &mut random);
@@ -46,7 +48,7 @@ pub fn check(function: &Function, uniformity: &Uniformity, seed: u64) -> Result<
             values: values.clone(),
         };
         let mut threads: Vec<Thread> = (0..sizes.iter().product()).map(thread).collect();
-        let mut run = Run { function, uniformity, order, sizes, epoch: 0, checked };
+        let mut run = Run { function, uniformity, order, sizes, epoch: 0, checked, divergent };
         for _ in 0..BLOCKS_PER_RUN {
             let Some(now) = threads.iter().filter_map(|thread| thread.time.clone()).min() else { break };
             let mut active: Vec<_> = threads.iter_mut().filter(|thread| thread.time.as_ref() == Some(&now)).collect();
@@ -55,9 +57,9 @@ pub fn check(function: &Function, uniformity: &Uniformity, seed: u64) -> Result<
                 break;
             }
         }
-        checked = run.checked;
+        (checked, divergent) = (run.checked, run.divergent);
     }
-    Ok(checked)
+    Ok((checked, divergent))
 }
 
 /// `None` is undefined, and may stand for any value.
@@ -80,6 +82,7 @@ struct Run<'a> {
     /// Decides what memory holds now.
     epoch: u64,
     checked: Checked,
+    divergent: BTreeSet<Value>,
 }
 
 impl Run<'_> {
@@ -102,6 +105,9 @@ impl Run<'_> {
             }
             self.compare(active, uniformity.of_value(value), |thread| thread.values[value])
                 .map_err(|()| place(&format!("value {index}")))?;
+            if compare(active, Level::Wave, |thread| thread.values[value]).is_none() {
+                self.divergent.insert(value);
+            }
         }
         let choice = |thread: &Thread| match &data.terminator {
             Terminator::Branch(condition, _) => Some(usize::from(thread.values[*condition]? == 0)),
@@ -150,17 +156,7 @@ impl Run<'_> {
         level: Level,
         of: impl Fn(&Thread) -> Option<T>,
     ) -> Result<(), ()> {
-        let mut known = active.iter().filter_map(|thread| Some((thread.id, of(thread)?)));
-        let Some(mut last) = known.next() else { return Ok(()) };
-        let (mut is_promised, mut differs) = (false, false);
-        for next in known {
-            let is_bound = must_agree(level, last.0, next.0);
-            if is_bound && last.1 != next.1 {
-                return Err(());
-            }
-            (is_promised, differs, last) = (is_promised || is_bound, differs || last.1 != next.1, next);
-        }
-        self.checked += Checked { uniform: is_promised.into(), differing: differs.into() };
+        self.checked += compare(active, level, of).ok_or(())?;
         Ok(())
     }
 
@@ -198,6 +194,22 @@ impl Run<'_> {
             Builtin::WaveSize | Builtin::GroupId(_) | Builtin::GroupCount(_) => WAVE_SIZE,
         }
     }
+}
+
+/// `None` if two threads differ that must agree at this level.
+fn compare<T: PartialEq>(active: &[&mut Thread], level: Level, of: impl Fn(&Thread) -> Option<T>) -> Option<Checked> {
+    let mut checked = Checked::default();
+    let mut last: Option<(u32, T)> = None;
+    for (id, own) in active.iter().filter_map(|thread| Some((thread.id, of(thread)?))) {
+        match last.as_ref().map(|(other, theirs)| (must_agree(level, *other, id), *theirs == own)) {
+            Some((true, false)) => return None,
+            Some((true, true)) => checked.uniform = 1,
+            Some((false, false)) => checked.differing = 1,
+            Some((false, true)) | None => {}
+        }
+        last = Some((id, own));
+    }
+    Some(checked)
 }
 
 fn must_agree(level: Level, a: u32, b: u32) -> bool {

@@ -1,5 +1,6 @@
 //! The input, with the verdicts as comments at the ends of its lines.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use gk_divergence::Level;
@@ -74,7 +75,14 @@ fn verdicts(listing: &Listing<'_>, mut note: impl FnMut(Origin, String)) {
         }
     }
     let sigil = if listing.is_source() { "" } else { "%" };
-    for it in uniformity.temporal_uses(function) {
+    // Where a variable's values join, it has its verdict already.
+    let joins: HashSet<Origin> = analysis
+        .named_values()
+        .map(|(value, _)| &function[value])
+        .filter(|data| listing.is_source() && data.op == Op::BlockParam)
+        .map(|data| data.origin)
+        .collect();
+    for it in uniformity.temporal_uses(function).into_iter().filter(|it| !joins.contains(&it.origin)) {
         let name = analysis.name_of(it.value).map_or("a value".to_owned(), |name| format!("{sigil}{name}"));
         note(it.origin, format!("{name}: divergent after its loop"));
     }
