@@ -1,7 +1,7 @@
 //! Tidies branches once allocation has emptied the blocks that held only copies.
 
 use gk_assemble::Line;
-use gk_isa::{Class, Inst, Label, Opcode, Opcode::*, Operand};
+use gk_isa::{Class, Inst, Label, Opcode::*, Operand};
 
 /// Running this few vector instructions with no lanes costs less than the branch that would skip them.
 const MAX_UNSKIPPED: usize = 3;
@@ -37,7 +37,7 @@ pub(crate) fn tidy_branches(lines: &mut Vec<Line>, labels: &mut [u32]) {
             skipped.is_some() && opcode == SCbranchExecz && kept.clone().all(|line| is_harmless(&lines[line].inst));
         if skipped == Some(0) || is_unreachable || skips_little {
             dropped.push(index);
-        } else if let Some(inverse) = inverse(opcode).filter(|_| skipped == Some(1))
+        } else if let Some(inverse) = opcode.opposite_branch().filter(|_| skipped == Some(1))
             && kept.next() == Some(index + 1)
             && lines[index + 1].inst.opcode == SBranch
             && !is_target(index + 1)
@@ -63,9 +63,4 @@ pub(crate) fn tidy_branches(lines: &mut Vec<Line>, labels: &mut [u32]) {
 /// Whether the instruction does nothing when no lane is active.
 fn is_harmless(inst: &Inst) -> bool {
     inst.opcode.class() == Class::Valu && inst.defs[0].is_vgpr() && inst.opcode != VWritelaneB32
-}
-
-fn inverse(opcode: Opcode) -> Option<Opcode> {
-    let pairs = [(SCbranchScc0, SCbranchScc1), (SCbranchVccz, SCbranchVccnz), (SCbranchExecz, SCbranchExecnz)];
-    pairs.into_iter().find_map(|(a, b)| (opcode == a).then_some(b).or((opcode == b).then_some(a)))
 }

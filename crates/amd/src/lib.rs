@@ -96,6 +96,7 @@ pub fn compile(
         group_size: interface.group_size,
         shared_bytes: interface.shared_bytes,
         scratch_bytes: allocated.scratch_bytes as u32,
+        tables: interface.tables,
         far_branch_pair: allocated.far_branch_pair,
     })
 }

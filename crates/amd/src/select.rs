@@ -13,11 +13,12 @@ mod fuse;
 mod memory;
 mod memory_model;
 mod survey;
+mod tables;
 mod wave;
 
 use gk_divergence::Uniformity;
 use gk_isa::{Condition, Target};
-use gk_ssa::{Block, Cfg, Function, Op, Ranges, Strategy, Table, Type, Value, ValueData};
+use gk_ssa::{Block, Cfg, Function, MemoryId, Op, Ranges, Space, Strategy, Table, Type, Value, ValueData};
 
 pub(crate) use abi::Interface;
 pub(crate) use address::global_class;
@@ -234,6 +235,11 @@ impl<'a> Selector<'a> {
     /// The value's definition, if absorbing it into its one user makes it dead.
     fn absorbable(&self, value: Value) -> Option<&'a ValueData> {
         self.survey.uses[value].is_single_and_local().then(|| &self.function[value])
+    }
+
+    /// Where the memory really is.
+    fn space(&self, memory: MemoryId) -> Space {
+        self.survey.space(self.function, memory)
     }
 
     fn threads(&self) -> u32 {

@@ -2,9 +2,9 @@
 
 use gk_isa::{Form, Illegal, Inst, Label, Opcode, Operand, Target, Waits};
 
-use crate::Error;
 use crate::code::{Code, Prelude, far_label};
 use crate::delays::{MAX_SKIP, SECOND_SHIFT, SKIP_SHIFT};
+use crate::{Error, Program};
 
 /// The distance that some processors get wrong.
 const BAD_DISTANCE: i64 = 0x3f;
@@ -28,8 +28,14 @@ pub(crate) fn encode(code: &mut Code) -> Result<Encoded, Error> {
     loop {
         let mut writer = Writer::new(code);
         writer.write_all(code)?;
+        let end = writer.offset();
         let distance = |reference: &Reference| {
-            i64::from(writer.block_offsets[code.block_of(reference.label)]) - i64::from(reference.from)
+            let to = if reference.label == Program::TABLES {
+                end
+            } else {
+                writer.block_offsets[code.block_of(reference.label)]
+            };
+            i64::from(to) - i64::from(reference.from)
         };
         if writer.branches.iter().any(|branch| i16::try_from(distance(branch)).is_err()) {
             let long = writer.branches.iter().filter(|branch| distance(branch).abs() >= LONG_DISTANCE);

@@ -1,6 +1,6 @@
 //! Turns branches that may not reach into arithmetic on the program counter.
 
-use gk_isa::{Inst, Label, Opcode, Opcode::*, Operand, Reg, RegSet, Target};
+use gk_isa::{Inst, Label, Opcode::*, Operand, Reg, RegSet, Target};
 
 use crate::code::{Code, Rewriter};
 
@@ -26,7 +26,7 @@ pub(crate) fn rewrite(code: &mut Code, branches: &[usize], pair: Reg) {
             return out.push(inst);
         };
         let jump = FarJump { target, pair, label, backward: labels[label.0 as usize] as usize <= index, keeps_scc };
-        match opposite(inst.opcode) {
+        match inst.opcode.opposite_branch() {
             Some(opposite) => out.skip(opposite, |out| jump.write(out)),
             None => jump.write(out),
         }
@@ -39,11 +39,6 @@ fn scc_crosses_blocks(code: &Code) -> bool {
         let first = code.uses[code.block(block)].iter().find(|uses| uses.all().meets(&RegSet::SCC));
         first.is_some_and(|uses| uses.reads.meets(&RegSet::SCC))
     })
-}
-
-fn opposite(branch: Opcode) -> Option<Opcode> {
-    let pairs = [[SCbranchScc0, SCbranchScc1], [SCbranchVccz, SCbranchVccnz], [SCbranchExecz, SCbranchExecnz]];
-    pairs.into_iter().find(|pair| pair.contains(&branch)).map(|[a, b]| if branch == a { b } else { a })
 }
 
 struct FarJump {
@@ -59,8 +54,7 @@ impl FarJump {
         let [pair, low, high] = [self.pair, self.pair.part(0, 1), self.pair.part(1, 1)].map(Operand::Reg);
         let (label, zero) = (Operand::Label(self.label), Operand::Const(0));
         out.push(Inst::new(SGetpcB64, &[pair], &[]));
-        if self.target.major() >= 12 {
-            // gfx12 extends the 48-bit address with zeros, where earlier generations extend its sign.
+        if self.target.zero_extends_pc() {
             out.push(Inst::new(SSextI32I16, &[high], &[high]));
         }
         // An address is even, so its lowest bit can carry SCC past the additions.

@@ -67,15 +67,25 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 pub fn assemble(target: Target, program: Program) -> Result<Assembled, Error> {
-    let Program { name, lines, labels, arguments, inputs, group_size, shared_bytes, scratch_bytes, far_branch_pair } =
-        program;
+    let Program {
+        name,
+        lines,
+        labels,
+        arguments,
+        inputs,
+        group_size,
+        shared_bytes,
+        scratch_bytes,
+        tables,
+        far_branch_pair,
+    } = program;
     let mut code = Code::new(target, lines, labels);
     errata::avoid(&mut code);
     if let Some(pair) = far_branch_pair {
         far_jumps::anticipate(&mut code, pair);
     }
     pairs::form(&mut code);
-    let (words, origins, vgprs, used) = loop {
+    let (mut words, origins, vgprs, used) = loop {
         let used = code.used();
         let thread_id_vgprs = if target.has_packed_thread_ids() { 1 } else { 1 + u32::from(inputs.last_thread_axis) };
         let vgprs = used.vgpr_count().max(thread_id_vgprs);
@@ -96,9 +106,11 @@ pub fn assemble(target: Target, program: Program) -> Result<Assembled, Error> {
     };
     let numbered_sgprs = used.sgpr_count().max(inputs.entry(target).sgprs);
     let sgprs = target.fixed_sgprs().unwrap_or(numbered_sgprs + target.extra_sgprs(inputs.flat_scratch_init));
+    words.extend(&tables);
     let kernel = Kernel {
         name,
         code: words,
+        table_words: tables.len(),
         descriptor: Descriptor { shared_bytes, scratch_bytes, ..Descriptor::new(target, inputs, vgprs, sgprs) },
         arguments,
         group_size: Some(group_size),

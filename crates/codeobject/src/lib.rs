@@ -21,6 +21,8 @@ pub use write::write;
 pub struct Kernel {
     pub name: String,
     pub code: Vec<u32>,
+    /// How many of the last words of the code are known to be constants, and not instructions.
+    pub table_words: usize,
     pub descriptor: Descriptor,
     pub arguments: Arguments,
     /// The one shape of group that it may be launched with, if there is one.

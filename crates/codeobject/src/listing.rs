@@ -22,7 +22,9 @@ fn file(f: &mut Formatter<'_>, target: Target, kernels: &[&Kernel]) -> fmt::Resu
         let name = Value::from(kernel.name.as_str());
         writeln!(f, "\n\t.text\n\t.globl {name}\n\t.protected {name}\n\t.type {name},@function")?;
         writeln!(f, "\t.p2align {}\n{name}:", CODE_ALIGNMENT.ilog2())?;
-        code(f, target, &kernel.code, &format!(".LBB{index}_"))?;
+        let (instructions, tables) = kernel.code.split_at(kernel.code.len() - kernel.table_words);
+        code(f, target, instructions, &format!(".LBB{index}_"))?;
+        tables.iter().try_for_each(|word| writeln!(f, "\t.long {word:#010x}"))?;
         writeln!(f, "\t.size {name}, {}\n\n\t.rodata\n\t.p2align {}", 4 * kernel.code.len(), Raw::BYTES.ilog2())?;
         writeln!(f, "\t.amdhsa_kernel {name}")?;
         descriptor(f, target, kernel)?;

@@ -183,6 +183,7 @@ impl Image<'_> {
         let kernel = Kernel {
             name: entry.name.to_owned(),
             code: code.filter(|code| !code.is_empty()).ok_or_else(|| damaged("no code where its descriptor points"))?,
+            table_words: 0,
             descriptor,
             arguments,
             group_size: entry.group_size,

@@ -40,6 +40,7 @@ fn kernels(target: Target) -> Vec<Kernel> {
         Kernel {
             name: name.to_owned(),
             code,
+            table_words: 0,
             descriptor: Descriptor { shared_bytes, scratch_bytes, ..Descriptor::new(target, inputs, vgprs, sgprs) },
             arguments,
             group_size: Some([64, 2, 1]),

@@ -339,6 +339,13 @@ impl Opcode {
         }
     }
 
+    /// The conditional branch that is taken exactly when this one is not.
+    pub fn opposite_branch(self) -> Option<Opcode> {
+        use Opcode::*;
+        let pairs = [[SCbranchScc0, SCbranchScc1], [SCbranchVccz, SCbranchVccnz], [SCbranchExecz, SCbranchExecnz]];
+        pairs.into_iter().find(|pair| pair.contains(&self)).map(|[a, b]| if self == a { b } else { a })
+    }
+
     /// The `v_cmp` for this type. A generation may lack it, as it may what the next three give.
     #[inline]
     pub fn vector_compare(condition: Condition, ty: Type) -> Option<Opcode> {

@@ -376,6 +376,11 @@ impl Target {
         self.generation >= Gfx12
     }
 
+    /// Whether `s_getpc_b64` extends the 48-bit address with zeros, where an address needs its sign extended.
+    pub fn zero_extends_pc(self) -> bool {
+        self.generation >= Gfx12
+    }
+
     /// Whether `scratch_*` instructions work with no set-up.
     pub fn has_architected_scratch(self) -> bool {
         self.generation == Gfx942 || self.generation >= Gfx11

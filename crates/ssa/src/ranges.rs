@@ -209,7 +209,9 @@ impl Ranges {
                 range = self.guarded_by(function, value, range, only);
             }
             match cfg.immediate_dominator(block) {
-                Some(dominator) if !function[block].params.iter().take(8).any(|&param| param == value) => block = dominator,
+                Some(dominator) if !function[block].params.iter().take(8).any(|&param| param == value) => {
+                    block = dominator
+                }
                 _ => break,
             }
         }

@@ -1,5 +1,6 @@
 //! How a kernel meets the runtime: its arguments, its ids, and the layout of its shared and scratch memory.
 
+use gk_assemble::Program;
 use gk_codeobject::{ArgumentKind, Arguments, Inputs};
 use gk_isa::{Action, Class, Opcode, Reg, Target};
 use gk_ssa::{BinaryOp, Builtin, Function, MemoryId, Op, ParamKind, Scalar, Space, Table};
@@ -7,7 +8,7 @@ use gk_ssa::{BinaryOp, Builtin, Function, MemoryId, Op, ParamKind, Scalar, Space
 use super::survey::Survey;
 use super::{Location, Selector};
 use crate::Error;
-use crate::emit::{ALL_LANES, ONES, ZERO, word};
+use crate::emit::{ALL_LANES, ONES, ZERO, word, words_of};
 use crate::mir::{Bank, Input, Inst, Operand, OperandExt, Virtual, Words};
 
 /// What the finished kernel must declare.
@@ -18,6 +19,7 @@ pub(crate) struct Interface {
     pub shared_bytes: u32,
     /// Of the private arrays. Spill slots follow them.
     pub scratch_bytes: u32,
+    pub tables: Vec<u32>,
 }
 
 pub(super) struct Registers {
@@ -37,7 +39,7 @@ impl Registers {
         let mut bases = Table::new(&function.memories, Words::one(ZERO));
         let (mut shared, mut scratch) = (Vec::new(), Vec::new());
         for (id, memory) in function.memories.iter().filter(|&(id, _)| survey.memories[id].is_accessed) {
-            match memory.space {
+            match survey.space(function, id) {
                 Space::Global { .. } => {}
                 Space::Shared { len } => shared.push((id, u64::from(len) * u64::from(memory.element.size()))),
                 Space::Private { len } => scratch.push((id, u64::from(len) * u64::from(memory.element.size()))),
@@ -116,6 +118,7 @@ impl Selector<'_> {
             self.emit.push(Inst::new(Opcode::SAddcU32, &[high], &[high, ZERO]));
         }
         self.reset_shared_limit();
+        self.point_at_tables();
         for axis in 0..3 {
             self.abi.group_ids[axis] = entry.group_ids[axis].map_or(ZERO, |register| self.group_id(axis, register));
         }
@@ -126,12 +129,28 @@ impl Selector<'_> {
             group_size,
             shared_bytes: self.abi.shared_bytes,
             scratch_bytes: self.abi.scratch_bytes,
+            tables: self.survey.tables.words(),
         }
     }
 
     fn reset_shared_limit(&mut self) {
         if self.target.shared_needs_m0() && self.abi.shared_bytes > 0 {
             self.emit.push(Inst::new(Opcode::SMovB32, &[Operand::Fixed(Reg::M0)], &[ONES]));
+        }
+    }
+
+    fn point_at_tables(&mut self) {
+        if self.survey.tables.is_empty() {
+            return;
+        }
+        let here = words_of(self.emit.op(Opcode::SGetpcB64, &[]));
+        let high =
+            if self.target.zero_extends_pc() { self.emit.op(Opcode::SSextI32I16, &[here.high()]) } else { here.high() };
+        let pointer = Words::from(self.emit.new_register(Bank::Scalar, 2));
+        self.emit.push(Inst::new(Opcode::SAddU32, &[pointer.low()], &[here.low(), Operand::Label(Program::TABLES)]));
+        self.emit.push(Inst::new(Opcode::SAddcU32, &[pointer.high()], &[high, ZERO]));
+        for (memory, _) in self.function.memories.iter().filter(|&(id, _)| self.survey.tables.offset(id).is_some()) {
+            self.abi.bases[memory] = pointer;
         }
     }
 

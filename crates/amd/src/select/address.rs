@@ -33,7 +33,7 @@ pub(crate) fn global_class(target: gk_isa::Target) -> Class {
 
 impl Selector<'_> {
     pub(super) fn split_index(&self, memory: MemoryId, index: Value) -> Index {
-        let is_global = matches!(self.function[memory].space, Space::Global { .. });
+        let is_global = matches!(self.space(memory), Space::Global { .. });
         let mut split = Index { base: Some(index), constant: 0 };
         for _ in 0..3 {
             let Some((value, data)) = split.base.and_then(|base| Some((base, self.visible(base)?))) else { break };
@@ -123,15 +123,19 @@ impl Selector<'_> {
         let Some(base) = index.base else { return (Words::two(ZERO, ZERO), true) };
         let (words, shift) = (self.words(base), self.shift_of(memory));
         let fits = |range: gk_ssa::Range| range.max <= u64::from(u32::MAX >> shift);
-        let is_short =
-            fits(self.ranges.of(base)) || fits(self.ranges.in_block(self.function, self.cfg, base, self.block));
+        // An index into a table is in bounds, but once a constant is split off, what remains may be below zero.
+        let is_in_table = index.constant == 0 && self.survey.tables.offset(memory).is_some();
+        let is_short = is_in_table
+            || fits(self.ranges.of(base))
+            || fits(self.ranges.in_block(self.function, self.cfg, base, self.block));
         let is_narrow = is_short || !words.is_wide() || self.ranges.of(base).max <= u32::MAX.into();
         (if is_narrow { Words::two(words.low(), ZERO) } else { words }, is_short)
     }
 
     /// The buffer's pointer, moved by as much of the index's constant as the instruction cannot hold, and the rest.
     fn pointer(&mut self, memory: MemoryId, index: Index, class: Class) -> (Words, i64, i32) {
-        let bytes = index.constant << self.shift_of(memory);
+        let bytes =
+            (index.constant << self.shift_of(memory)) + i64::from(self.survey.tables.offset(memory).unwrap_or(0));
         let held = i32::try_from(bytes).ok().filter(|bytes| self.target.offsets(class).contains(bytes));
         let (pointer, bytes, offset) =
             (self.abi.bases[memory], bytes - i64::from(held.unwrap_or(0)), held.unwrap_or(0));

@@ -81,7 +81,7 @@ impl Selector<'_> {
                 continue;
             };
             let words = self.function[memory].element.size() / 4;
-            if words == 0 || matches!(self.function[memory].space, Space::Private { .. }) {
+            if words == 0 || self.survey.fills_table(data.op) || matches!(self.space(memory), Space::Private { .. }) {
                 continue;
             }
             let index = self.split_index(memory, data.args[0]);

@@ -70,14 +70,14 @@ pub(crate) fn atomic_action(op: AtomicOp, ty: gk_ssa::Type) -> Option<Action> {
 impl Selector<'_> {
     /// The scalar cache does not see vector stores, so it serves only buffers that the kernel never writes.
     pub(super) fn may_load_as_scalar(&self, memory: MemoryId, index: Index) -> bool {
-        matches!(self.function[memory].space, Space::Global { .. })
+        matches!(self.space(memory), Space::Global { .. })
             && !self.survey.memories[memory].is_written
             && self.function[memory].element.size() >= 4
             && index.base.is_none_or(|base| self.is_uniform(base))
     }
 
     fn vector_address(&mut self, memory: MemoryId, index: Index) -> Address {
-        match self.function[memory].space {
+        match self.space(memory) {
             Space::Shared { .. } => self.shared_address(memory, index),
             _ => self.global_address(memory, index),
         }
@@ -118,7 +118,7 @@ impl Selector<'_> {
 
     pub(super) fn load(&mut self, inst: Value, memory: MemoryId) -> Location {
         let element = self.function[memory].element;
-        if let Space::Private { .. } = self.function[memory].space {
+        if let Space::Private { .. } = self.space(memory) {
             return self.private_load(inst, memory);
         }
         let Some(Group { members, index, distance }) = self.group_at(inst, memory) else { return self.locations[inst] };
@@ -159,7 +159,10 @@ impl Selector<'_> {
 
     pub(super) fn store(&mut self, inst: Value, memory: MemoryId) -> Location {
         let element = self.function[memory].element;
-        if let Space::Private { .. } = self.function[memory].space {
+        if self.survey.fills_table(self.function[inst].op) {
+            return Location::Nowhere;
+        }
+        if let Space::Private { .. } = self.space(memory) {
             return self.private_store(inst, memory);
         }
         let Some(Group { members, index, distance }) = self.group_at(inst, memory) else { return Location::Nowhere };

@@ -3,6 +3,8 @@
 use gk_divergence::Uniformity;
 use gk_ssa::{Block, Builtin, Cfg, Function, MemoryId, Op, Space, Table, Type, Value};
 
+use super::tables::Tables;
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Uses {
     pub count: u32,
@@ -28,6 +30,7 @@ pub(super) struct MemoryUses {
 pub(super) struct Survey {
     pub uses: Table<Value, Uses>,
     pub memories: Table<MemoryId, MemoryUses>,
+    pub tables: Tables,
     pub local_ids: [bool; 3],
     pub group_ids: [bool; 3],
     pub group_counts: [bool; 3],
@@ -43,6 +46,7 @@ impl Survey {
         let mut survey = Survey {
             uses: Table::new(&function.values, Uses::default()),
             memories: Table::new(&function.memories, MemoryUses::default()),
+            tables: Tables::find(function),
             local_ids: [false; 3],
             group_ids: [false; 3],
             group_counts: [false; 3],
@@ -76,10 +80,22 @@ impl Survey {
             Op::Builtin(Builtin::GroupCount(axis)) => self.group_counts[axis as usize] = true,
             _ => {}
         }
-        if let Some(memory) = op.memory() {
+        if let Some(memory) = op.memory().filter(|_| !self.fills_table(op)) {
             let uses = &mut self.memories[memory];
             uses.is_accessed = true;
             *(if op.has_effect() { &mut uses.is_written } else { &mut uses.is_loaded }) = true;
+        }
+    }
+
+    pub fn fills_table(&self, op: Op) -> bool {
+        matches!(op, Op::Store(memory) if self.tables.offset(memory).is_some())
+    }
+
+    /// A table is read as a buffer is.
+    pub fn space(&self, function: &Function, memory: MemoryId) -> Space {
+        match function[memory].space {
+            Space::Private { .. } if self.tables.offset(memory).is_some() => Space::Global { mutable: false },
+            space => space,
         }
     }
 

@@ -28,6 +28,7 @@ fn run(processor: &str, statements: &str) -> Result<(Vec<u32>, Stats), String> {
     let kernel = Kernel {
         name: "test".to_owned(),
         code: words(&gk_launch::Argument::Buffer(bytes.collect())),
+        table_words: 0,
         descriptor: Descriptor {
             shared_bytes: 512,
             scratch_bytes: 8,
