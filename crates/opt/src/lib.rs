@@ -15,6 +15,7 @@
 //! | `unroll-fully` | Replaces a short loop of known length by copies of its body. |
 //! | `unswitch` | Tests a uniform, invariant condition once, before two versions of the loop. |
 //! | `convert-ifs` | Turns small branches into selects, and chains of branches into one condition. |
+//! | `tabulate` | Turns eight steps of a bitwise CRC into a look-up in a table. |
 //! | `divide-by-constants` | Multiplies instead. |
 //! | `expand` | Spells out the operations that the target lacks. |
 //! | `rotate` | Moves a loop's test from its top to its bottom. |
@@ -34,6 +35,7 @@ mod flow;
 mod loops;
 mod pipeline;
 mod simplify;
+mod tabulate;
 
 pub use pipeline::{optimize, pass_names, run_pass};
 

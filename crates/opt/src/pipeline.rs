@@ -3,7 +3,7 @@
 use gk_atomics::Remark;
 use gk_ssa::{Builtin, Cfg, Function, Op, Value};
 
-use crate::{Changed, Options, arrays, copies, dead_code, expand, flow, loops, simplify};
+use crate::{Changed, Options, arrays, copies, dead_code, expand, flow, loops, simplify, tabulate};
 
 /// A clean-up costs more than most passes, so passes share one wherever they can work on untidy input.
 const PIPELINE: &[Step] = &[
@@ -18,6 +18,7 @@ const PIPELINE: &[Step] = &[
     Step::Repeat(3, &[Step::IfChanged(UNROLL_FULLY, AFTER_UNROLLING)]),
     Step::Repeat(2, &[Step::IfChanged(UNSWITCH, &[Step::CleanUp])]),
     Step::Run(CONVERT_IFS),
+    Step::Run(TABULATE),
     Step::Run(DIVIDE_BY_CONSTANTS),
     Step::Run(EXPAND),
     Step::Run(ROTATE),
@@ -50,6 +51,7 @@ const UNROLL_FOR_ATOMICS: Pass = Pass::new("unroll-for-atomics", loops::unroll_f
 const UNROLL_FULLY: Pass = Pass::new("unroll-fully", loops::unroll_fully).for_loops();
 const UNSWITCH: Pass = Pass::new("unswitch", loops::unswitch).for_loops();
 const CONVERT_IFS: Pass = Pass::new("convert-ifs", flow::convert_ifs);
+const TABULATE: Pass = Pass::new("tabulate", tabulate::run);
 const DIVIDE_BY_CONSTANTS: Pass = Pass::new("divide-by-constants", expand::divide_by_constants);
 const EXPAND: Pass = Pass::new("expand", expand::run).removing(expand::is_missing);
 const UNROLL_PARTLY: Pass = Pass::new("unroll-partly", loops::unroll_partly).for_loops();
