@@ -61,12 +61,16 @@ fn compare(function: &Function, options: Options) -> (Stats, Stats) {
 fn report(db: &Database, text: &str, kernel: Item, options: Options) -> String {
     let function = &gk_db::lowered(db, kernel).function;
     let (before, after) = compare(function, options);
-    let (global, shared) =
-        ((before.global_atomics, after.global_atomics), (before.shared_atomics, after.shared_atomics));
-    let mut report =
-        format!("{}: global {} -> {}, shared {} -> {}\n", function.name, global.0, global.1, shared.0, shared.1);
+    let remarks = explain(function.clone(), options);
+    let mut report = format!("{}:", function.name);
+    // How often a compare-and-swap loop goes round depends on the schedule.
+    if !remarks.iter().any(|remark| remark.message.contains("compare-and-swap loop")) {
+        write!(report, " global {} -> {},", before.global_atomics, after.global_atomics).unwrap();
+        write!(report, " shared {} -> {}", before.shared_atomics, after.shared_atomics).unwrap();
+    }
+    report.push('\n');
     let quote = |origin: Origin| text[db.locate(kernel, origin)].lines().next().unwrap_or_default();
-    for remark in explain(function.clone(), options) {
+    for remark in remarks {
         writeln!(report, "  {}\n    {}", quote(remark.origin), remark.message.replace("; ", "\n    ")).unwrap();
         remark
             .causes
