@@ -92,7 +92,7 @@ impl Args {
             input.close(index + 1 == self.files.len());
             let bytes = bytes?;
             folder.map(files::create_folder).transpose()?;
-            files::write(output, &bytes)
+            files::write(output, &bytes, files::Contents::Compiled)
         };
         reporter.each(self.files.iter().zip(&outputs).enumerate().map(build))
     }

@@ -72,8 +72,16 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     written.map_err(|cause| Error::io("write", "<stdout>", cause))
 }
 
-/// Replaces a regular file in one step, so that a failure leaves it as it was. Links and devices are written through.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+/// Whether a file could be made again if the machine lost power while replacing it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Contents {
+    Irreplaceable,
+    Compiled,
+}
+
+/// A regular file is replaced only once its successor is whole, so that a failure leaves it as it was. Links and devices
+/// are written through.
+pub fn write(path: &Path, bytes: &[u8], contents: Contents) -> Result<()> {
     if is_standard_stream(path) {
         return print(bytes);
     }
@@ -82,6 +90,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
             let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
             new.write_all(bytes)?;
             new.as_file().set_permissions(old.permissions())?;
+            if contents == Contents::Compiled {
+                // Renaming over a file makes ext4 write the new one out at once, which takes longer than compiling a kernel.
+                fs::remove_file(path)?;
+            }
             new.persist(path).map(drop).map_err(io::Error::from)
         }
         _ => fs::write(path, bytes),

@@ -37,7 +37,7 @@ impl Args {
             return Err(Error::Input(format!("`{name}` is not formatted, from line {} on", same + 1)));
         }
         if !self.check && (formatted != text || files::is_standard_stream(path)) {
-            files::write(path, formatted.as_bytes())?;
+            files::write(path, formatted.as_bytes(), files::Contents::Irreplaceable)?;
         }
         Ok(())
     }

@@ -165,7 +165,7 @@ impl Args {
             let array = output.take(&mut job.arguments);
             if let Some(folder) = &self.save {
                 files::create_folder(folder)?;
-                files::write(&saved_path(folder, output), &npy::encode(&array))?;
+                files::write(&saved_path(folder, output), &npy::encode(&array), files::Contents::Irreplaceable)?;
             }
             let limit = if self.full { usize::MAX } else { PRINTED_ELEMENTS };
             _ = writeln!(text, "{} = {}", output.name, array.display(limit));
