@@ -20,7 +20,12 @@ fn stages_match_their_goldens() {
             for parsed in gk_ssa::parse(&std::fs::read_to_string(&source).unwrap()).unwrap() {
                 let options = Options { reduce: Strategy::Auto, verify: true };
                 let mut observe = |pass, mir: &gk_amd::Mir| writeln!(text, "; after {pass}\n{mir}").unwrap();
-                gk_amd::compile(&parsed.function, target, options, &mut observe).unwrap();
+                let program = gk_amd::compile(&parsed.function, target, options, &mut observe).unwrap();
+                let kernel = gk_assemble::assemble(target, program).unwrap().kernel;
+                let listing = gk_codeobject::listing(target, &[&kernel]);
+                let code =
+                    listing.lines().skip_while(|line| !line.ends_with(':')).take_while(|line| !line.contains(".size"));
+                writeln!(text, "; assembled\n{}\n", code.collect::<Vec<_>>().join("\n")).unwrap();
             }
             expect_file![source.with_extension(format!("{}.txt", target.name()))].assert_eq(&text);
         }
