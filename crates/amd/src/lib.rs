@@ -36,7 +36,7 @@ pub use machine::machine;
 pub use mir::Mir;
 
 /// The stages that [`compile`] shows to its observer: `--emit mir`, then `--emit mir-expanded`.
-pub const PASS_NAMES: [&str; 2] = ["select", "expand"];
+pub const PASS_NAMES: [&str; 2] = ["select", "expand-pseudos"];
 
 /// Vector registers that scheduling may fill with values in flight.
 const BOLD_BUDGET: u32 = 36;

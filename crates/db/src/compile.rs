@@ -66,8 +66,7 @@ pub fn stage_names() -> Vec<&'static str> {
 
 pub const LOWERED: &str = "lower";
 pub const OPTIMIZED: &str = "optimize";
-/// With pseudos, and then without. The optimizer has an `expand` of its own.
-pub const AMD_STAGES: [&str; 2] = ["select", "expand-pseudos"];
+pub use gk_amd::PASS_NAMES as AMD_STAGES;
 
 pub fn compile(
     mut function: Function,
@@ -84,9 +83,7 @@ pub fn compile(
     match options.target {
         Target::Amd(target) => {
             let back_end = gk_amd::Options { reduce: options.reduce, verify: false };
-            let mut stages = AMD_STAGES.into_iter();
-            let mut observe = |_, mir: &gk_amd::Mir| stages.next().into_iter().for_each(|stage| observe(stage, mir));
-            let program = gk_amd::compile(&function, target, back_end, &mut observe)
+            let program = gk_amd::compile(&function, target, back_end, &mut |pass, mir| observe(pass, mir))
                 .map_err(|error| refuse(error.origin(), &error))?;
             let assembled = gk_assemble::assemble(target, program).map_err(|error| refuse(Origin::UNKNOWN, &error))?;
             Ok(Compiled::Amd(assembled))
