@@ -128,20 +128,6 @@ impl Uniformity {
         self.temporal.uses(function, &self.divergence)
     }
 
-    /// The shortest chain from the value back to a source. It is empty for what is group-uniform. An [`Explainer`]
-    /// shares its work between questions.
-    pub fn why_value(&self, function: &Function, value: Value) -> Vec<Step> {
-        Explainer::new(function, self).value(value)
-    }
-
-    pub fn why_use(&self, function: &Function, value: Value, block: Block) -> Vec<Step> {
-        Explainer::new(function, self).use_in(value, block)
-    }
-
-    pub fn why_branch(&self, function: &Function, block: Block) -> Vec<Step> {
-        Explainer::new(function, self).branch(block)
-    }
-
     /// The barriers that part of a group may miss, and the demands for uniformity that fail, in layout order.
     pub fn violations(&self, function: &Function) -> Vec<Violation> {
         Explainer::new(function, self).violations()

@@ -85,12 +85,6 @@ impl Search {
     pub fn number(&self, node: u32) -> Option<u32> {
         Some(self.number[node as usize]).filter(|&number| number != NONE)
     }
-
-    /// Whether the search reached `node` through `ancestor`, or they are one. Both must be reachable.
-    pub fn descends(&self, node: u32, ancestor: u32) -> bool {
-        let first = self.number[ancestor as usize];
-        (first..self.end[first as usize]).contains(&self.number[node as usize])
-    }
 }
 
 /// The dominator tree, by Lengauer and Tarjan's algorithm.

@@ -151,11 +151,6 @@ impl Ranges {
         self.facts[value].possible_bits()
     }
 
-    /// Whether the unsigned sum always fits the operands' type.
-    pub fn add_never_wraps(&self, a: Value, b: Value) -> bool {
-        self.of(a).max <= self.facts[a].ty.mask() - self.of(b).max
-    }
-
     /// Guesses that a loop's parameter keeps moving one way, and keeps the guess if an iteration bears it out.
     fn around_loop(
         &self,
