@@ -55,27 +55,23 @@ pub struct Search {
     pub preorder: Vec<u32>,
     number: Vec<u32>,
     parent: Vec<u32>,
-    /// One past the last descendant's number.
-    end: Vec<u32>,
 }
 
 impl Search {
     pub fn new(graph: &Graph) -> Self {
         let mut number = vec![NONE; graph.node_count()];
         number[0] = 0;
-        let mut search = Search { preorder: vec![0], number, parent: vec![0], end: vec![0] };
+        let mut search = Search { preorder: vec![0], number, parent: vec![0] };
         let mut stack = vec![(0, graph.of(0).iter())];
         while let Some((from, successors)) = stack.last_mut() {
             let (from, next) = (*from, search.preorder.len() as u32);
             let Some(&node) = successors.find(|&&node| search.number[node as usize] == NONE) else {
-                search.end[from as usize] = next;
                 stack.pop();
                 continue;
             };
             search.number[node as usize] = next;
             search.preorder.push(node);
             search.parent.push(from);
-            search.end.push(0);
             stack.push((next, graph.of(node).iter()));
         }
         search
