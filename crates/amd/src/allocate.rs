@@ -89,7 +89,8 @@ impl Allocated {
     }
 }
 
-pub(crate) fn allocate(mir: &Mir, interface: &Interface, verify: bool) -> Allocated {
+pub(crate) fn allocate(mir: Mir, interface: &Interface, verify: bool) -> Allocated {
+    let mir = &mir;
     let (target, flow, threads) = (mir.target, Flow::new(mir), interface.group_size.iter().product());
     let assignment = assign_homes(mir, &flow, target.vgprs_for_group(threads));
     if verify && let Err(fault) = check::check(mir, &flow, &assignment) {

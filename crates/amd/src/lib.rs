@@ -17,7 +17,6 @@ mod effects;
 mod emit;
 mod error;
 mod expand;
-
 mod machine;
 mod mir;
 mod pack;
@@ -27,16 +26,20 @@ mod select;
 mod wave_plan;
 
 use gk_assemble::Program;
+use gk_divergence::Uniformity;
 use gk_isa::Target;
 use gk_ssa::{Cfg, Form, Function, Origin, Strategy};
 
 use crate::allocate::Shortage;
+use crate::select::Interface;
 pub use error::Error;
 pub use machine::machine;
 pub use mir::Mir;
 
 /// The stages that [`compile`] shows to its observer: `--emit mir`, then `--emit mir-expanded`.
 pub const PASS_NAMES: [&str; 2] = ["select", "expand-pseudos"];
+
+pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Mir);
 
 /// Vector registers that scheduling may fill with values in flight.
 const BOLD_BUDGET: u32 = 36;
@@ -51,52 +54,95 @@ pub struct Options {
 }
 
 /// Takes a function that `gk_opt` has optimized for AMD. A line's origin is the number in its [`Origin`].
-pub fn compile(
-    function: &Function,
+pub fn compile(function: &Function, target: Target, options: Options, observe: Observer<'_>) -> Result<Program, Error> {
+    Analyzed::new(function, target, options)?.select()?.order(observe).allocate()
+}
+
+/// The first of the steps of [`compile`], which a caller with many kernels may take one at a time.
+pub struct Analyzed<'a> {
+    function: &'a Function,
+    cfg: Cfg,
+    uniformity: Uniformity,
     target: Target,
     options: Options,
-    observe: &mut dyn FnMut(&'static str, &Mir),
-) -> Result<Program, Error> {
-    if function.form != Form::Structured {
-        return Err(Error::NotAKernel);
-    }
-    let cfg = Cfg::new(function);
-    let uniformity = gk_divergence::analyze_with(function, &cfg, target.lanes());
-    let analyses = select::Analyses { function, cfg: &cfg, uniformity: &uniformity };
-    let attempt = |budget, may_spill, observe: &mut dyn FnMut(&'static str, &Mir)| {
-        let (mir, interface) = select::select(&analyses, target, options.reduce, may_spill)?;
-        let mut mir = pack::pack_floats(mir);
-        dead_code::remove_dead_code(&mut mir);
-        schedule::schedule(&mut mir, budget);
-        observe(PASS_NAMES[0], &mir);
-        let mir = expand::expand_pseudos(mir);
-        observe(PASS_NAMES[1], &mir);
-        Ok((allocate::allocate(&mir, &interface, options.verify), interface))
-    };
-    // Most kernels take one attempt. One that runs short of registers is selected again, since less bold scheduling may
-    // win back occupancy, and since setting scratch memory up moves the inputs to other registers.
-    let (mut allocated, mut interface) = attempt(BOLD_BUDGET, false, observe)?;
-    if allocated.shortage != Shortage::NONE {
-        let may_spill = allocated.scratch_bytes > 0;
-        let cautious = attempt(CAUTIOUS_BUDGET, may_spill, &mut |_, _| {})?;
-        if !allocated.suits(&interface) || (cautious.0.suits(&cautious.1) && cautious.0.shortage < allocated.shortage) {
-            (allocated, interface) = cautious;
+}
+
+pub struct Selected<'a> {
+    analyzed: Analyzed<'a>,
+    mir: Mir,
+    interface: Interface,
+}
+
+/// Scheduled, and free of pseudos.
+pub struct Ordered<'a>(Selected<'a>);
+
+impl<'a> Analyzed<'a> {
+    pub fn new(function: &'a Function, target: Target, options: Options) -> Result<Self, Error> {
+        if function.form != Form::Structured {
+            return Err(Error::NotAKernel);
         }
+        let cfg = Cfg::new(function);
+        let uniformity = gk_divergence::analyze_with(function, &cfg, target.lanes());
+        Ok(Analyzed { function, cfg, uniformity, target, options })
     }
-    if allocated.scratch_bytes > target.scratch_bytes().into() {
-        return Err(Error::TooMuchScratchMemory { bytes: allocated.scratch_bytes, target, origin: Origin::UNKNOWN });
+
+    pub fn select(self) -> Result<Selected<'a>, Error> {
+        let (mir, interface) = select::select(&self, false)?;
+        Ok(Selected { analyzed: self, mir, interface })
     }
-    branches::tidy_branches(&mut allocated.lines, &mut allocated.labels);
-    Ok(Program {
-        name: function.name.clone(),
-        lines: allocated.lines,
-        labels: allocated.labels,
-        arguments: interface.arguments,
-        inputs: interface.inputs,
-        group_size: interface.group_size,
-        shared_bytes: interface.shared_bytes,
-        scratch_bytes: allocated.scratch_bytes as u32,
-        tables: interface.tables,
-        far_branch_pair: allocated.far_branch_pair,
-    })
+}
+
+impl<'a> Selected<'a> {
+    pub fn order(self, observe: Observer<'_>) -> Ordered<'a> {
+        Ordered(Selected { mir: order(self.mir, BOLD_BUDGET, observe), ..self })
+    }
+}
+
+fn order(mir: Mir, budget: u32, observe: Observer<'_>) -> Mir {
+    let mut mir = pack::pack_floats(mir);
+    dead_code::remove_dead_code(&mut mir);
+    schedule::schedule(&mut mir, budget);
+    observe(PASS_NAMES[0], &mir);
+    let mir = expand::expand_pseudos(mir);
+    observe(PASS_NAMES[1], &mir);
+    mir
+}
+
+impl Ordered<'_> {
+    pub fn allocate(self) -> Result<Program, Error> {
+        let Selected { analyzed, mir, mut interface } = self.0;
+        let Analyzed { function, target, options: Options { verify, .. }, .. } = analyzed;
+        let mut allocated = allocate::allocate(mir, &interface, verify);
+        // A kernel that runs short of registers is selected again, since less bold scheduling may win back occupancy, and
+        // since setting scratch memory up moves the inputs to other registers.
+        if allocated.shortage != Shortage::NONE {
+            let (mir, new_interface) = select::select(&analyzed, allocated.scratch_bytes > 0)?;
+            let cautious = allocate::allocate(order(mir, CAUTIOUS_BUDGET, &mut |_, _| {}), &new_interface, verify);
+            if !allocated.suits(&interface)
+                || (cautious.suits(&new_interface) && cautious.shortage < allocated.shortage)
+            {
+                (allocated, interface) = (cautious, new_interface);
+            }
+        }
+        if allocated.scratch_bytes > target.scratch_bytes().into() {
+            return Err(Error::TooMuchScratchMemory {
+                bytes: allocated.scratch_bytes,
+                target,
+                origin: Origin::UNKNOWN,
+            });
+        }
+        branches::tidy_branches(&mut allocated.lines, &mut allocated.labels);
+        Ok(Program {
+            name: function.name.clone(),
+            lines: allocated.lines,
+            labels: allocated.labels,
+            arguments: interface.arguments,
+            inputs: interface.inputs,
+            group_size: interface.group_size,
+            shared_bytes: interface.shared_bytes,
+            scratch_bytes: allocated.scratch_bytes as u32,
+            tables: interface.tables,
+            far_branch_pair: allocated.far_branch_pair,
+        })
+    }
 }

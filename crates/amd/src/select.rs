@@ -27,17 +27,10 @@ pub(crate) use memory::atomic_action;
 use self::combine::Combined;
 use self::control::BlockMasks;
 use self::survey::Survey;
-use crate::Error;
 use crate::emit::{ALL_LANES, Emitter, Sharing, Test, ZERO, word};
 use crate::mir::{Bank, Mir, Operand, OperandExt, Virtual, Words};
 use crate::wave_plan::WavePlan;
-
-/// What selection needs to know about a function.
-pub(crate) struct Analyses<'a> {
-    pub function: &'a Function,
-    pub cfg: &'a Cfg,
-    pub uniformity: &'a Uniformity,
-}
+use crate::{Analyzed, Error};
 
 #[derive(Clone, Copy)]
 enum Location {
@@ -77,13 +70,8 @@ struct Carriers {
 }
 
 /// `may_spill` sets scratch memory up even if no private array needs it.
-pub(crate) fn select(
-    analyses: &Analyses<'_>,
-    target: Target,
-    default_strategy: Strategy,
-    may_spill: bool,
-) -> Result<(Mir, Interface), Error> {
-    let &Analyses { function, cfg, uniformity } = analyses;
+pub(crate) fn select(analyzed: &Analyzed<'_>, may_spill: bool) -> Result<(Mir, Interface), Error> {
+    let Analyzed { function, ref cfg, ref uniformity, target, options } = *analyzed;
     let survey = Survey::new(function, cfg, uniformity);
     let mir = Mir::new(function.name.clone(), target, 2 * function.layout.len() as u32, 2 * function.values.len());
     let mut selector = Selector {
@@ -93,7 +81,7 @@ pub(crate) fn select(
         ranges: Ranges::new(function, cfg),
         plan: WavePlan::new(function, cfg, uniformity),
         target,
-        default_strategy,
+        default_strategy: options.reduce,
         emit: Emitter::new(mir, Some(Sharing::new(function, cfg))),
         block: function.entry(),
         locations: Table::new(&function.values, Location::Nowhere),

@@ -50,7 +50,7 @@ pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &dyn Display);
 /// The code of a kernel that has no errors.
 #[salsa::tracked]
 pub fn compiled(db: &dyn salsa::Database, kernel: Item, options: Options) -> Result<Arc<Compiled>, Diagnostic<Origin>> {
-    compile(lowered(db, kernel).function.clone(), options, &mut |_, _| {}).map(Arc::new)
+    compile(&mut lowered(db, kernel).function.clone(), options, &mut |_, _| {}).map(Arc::new)
 }
 
 /// What becomes of each atomic of a kernel that has no errors.
@@ -68,30 +68,59 @@ pub const LOWERED: &str = "lower";
 pub const OPTIMIZED: &str = "optimize";
 pub use gk_amd::PASS_NAMES as AMD_STAGES;
 
+/// Leaves the function optimized.
 pub fn compile(
-    mut function: Function,
+    function: &mut Function,
     options: Options,
     observe: Observer<'_>,
 ) -> Result<Compiled, Diagnostic<Origin>> {
+    compile_batch(std::slice::from_mut(function), options, observe).remove(0)
+}
+
+/// Takes all the functions through one stage before the next. A stage's code fits the processor's caches and branch
+/// predictor, and the whole compiler's does not.
+pub fn compile_batch(
+    functions: &mut [Function],
+    options: Options,
+    observe: Observer<'_>,
+) -> Vec<Result<Compiled, Diagnostic<Origin>>> {
     let refuse = |origin, cause: &dyn Display| Diagnostic::new(Code::TargetLimit, origin, cause.to_string());
-    if function.form != Form::Structured {
-        return Err(refuse(Origin::UNKNOWN, &gk_amd::Error::NotAKernel));
-    }
-    observe(LOWERED, &function);
-    gk_opt::optimize(&mut function, &optimizer_options(options), &mut |pass, function| observe(pass, function));
-    observe(OPTIMIZED, &function);
+    let optimizer = optimizer_options(options);
+    let optimized = stage(functions.iter_mut().map(Ok), |function| {
+        if function.form != Form::Structured {
+            return Err(refuse(Origin::UNKNOWN, &gk_amd::Error::NotAKernel));
+        }
+        observe(LOWERED, function);
+        gk_opt::optimize(function, &optimizer, &mut |pass, function| observe(pass, function));
+        observe(OPTIMIZED, function);
+        Ok(&*function)
+    });
     match options.target {
         Target::Amd(target) => {
             let back_end = gk_amd::Options { reduce: options.reduce, verify: false };
-            let program = gk_amd::compile(&function, target, back_end, &mut |pass, mir| observe(pass, mir))
-                .map_err(|error| refuse(error.origin(), &error))?;
-            let assembled = gk_assemble::assemble(target, program).map_err(|error| refuse(Origin::UNKNOWN, &error))?;
-            Ok(Compiled::Amd(assembled))
+            let give_up = |error: gk_amd::Error| refuse(error.origin(), &error);
+            let analyzed =
+                stage(optimized, |function| gk_amd::Analyzed::new(function, target, back_end).map_err(give_up));
+            let selected = stage(analyzed, |kernel| kernel.select().map_err(give_up));
+            let ordered = stage(selected, |kernel| Ok(kernel.order(&mut |pass, mir| observe(pass, mir))));
+            let programs = stage(ordered, |kernel| kernel.allocate().map_err(give_up));
+            stage(programs, |program| {
+                gk_assemble::assemble(target, program)
+                    .map(Compiled::Amd)
+                    .map_err(|error| refuse(Origin::UNKNOWN, &error))
+            })
         }
-        Target::Nvidia(target) => {
-            gk_ptx::compile(&function, target).map(Compiled::Ptx).map_err(|error| refuse(error.origin, &error))
-        }
+        Target::Nvidia(target) => stage(optimized, |function| {
+            gk_ptx::compile(function, target).map(Compiled::Ptx).map_err(|error| refuse(error.origin, &error))
+        }),
     }
+}
+
+fn stage<T, U, E>(
+    batch: impl IntoIterator<Item = Result<T, E>>,
+    mut step: impl FnMut(T) -> Result<U, E>,
+) -> Vec<Result<U, E>> {
+    batch.into_iter().map(|earlier| earlier.and_then(&mut step)).collect()
 }
 
 /// What becomes of each atomic of a structured function.

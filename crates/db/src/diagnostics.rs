@@ -48,6 +48,13 @@ impl Database {
         errors
     }
 
+    pub(crate) fn is_clean_around_kernels(&self, file: File) -> bool {
+        let is_clean = |item| built(self, item).errors.is_empty() && typed(self, item).errors.is_empty();
+        self.refusal(file).is_none()
+            && self.outline(file).iter().all(|entry| entry.kind == Some(ItemKind::Kernel) || is_clean(entry.item))
+            && self.errors_across_items(file).next().is_none()
+    }
+
     /// Says whether the item is free of syntax errors.
     fn item_errors(&self, item: Item, errors: &mut Vec<Diagnostic>) -> bool {
         let (built, typed) = (built(self, item), typed(self, item));

@@ -7,6 +7,7 @@
 //! - `scope` has those that look across items: names, constants in the order of their dependencies, and recursion.
 //! - `diagnostics` gathers the errors of every stage and puts them on the text; `causes` words the chains of causes.
 //! - [`compile`] optimizes a kernel and makes its code, for a `target` of either vendor.
+//! - [`SinglePass`] takes kernels through the same stages and keeps nothing, for a file that is compiled only once.
 //!
 //! To work on several threads, give each a clone of the [`Database`].
 
@@ -16,6 +17,7 @@ mod diagnostics;
 mod files;
 mod queries;
 mod scope;
+mod single_pass;
 mod target;
 
 pub use diagnostics::{MAX_DIAGNOSTICS, MAX_FILE_CODE_SIZE};
@@ -25,6 +27,7 @@ pub use gk_syntax::{Code, Diagnostic, ItemKind, Label, TextRange, TextSize};
 pub use queries::{built, divergence, lowered, temporal_divergence, typed, uniformity, use_divergence};
 pub use salsa::{CancellationToken, Cancelled};
 pub use scope::{constant, definition};
+pub use single_pass::SinglePass;
 
 #[salsa::db]
 #[derive(Clone, Default)]

@@ -11,19 +11,31 @@ use crate::scope::{self, FileScope};
 /// Parses an item. The tree itself is not kept: it is large, and quick to make again.
 #[salsa::tracked]
 pub fn built(db: &dyn Database, item: Item) -> Built {
+    build_item(db, item)
+}
+
+pub(crate) fn build_item(db: &dyn Database, item: Item) -> Built {
     gk_hir::build(&gk_syntax::parse_chunk(item.text(db)))
 }
 
 #[salsa::tracked]
 pub fn typed(db: &dyn Database, item: Item) -> Typed {
-    gk_hir::check(&built(db, item).body, &FileScope::new(db, item.file(db), None))
+    check_item(db, item, built(db, item))
+}
+
+pub(crate) fn check_item(db: &dyn Database, item: Item, built: &Built) -> Typed {
+    gk_hir::check(&built.body, &FileScope::new(db, item.file(db), None))
 }
 
 /// A kernel in SSA form, before any optimization.
 #[salsa::tracked]
 pub fn lowered(db: &dyn Database, kernel: Item) -> Lowered {
+    lower_item(db, kernel, typed(db, kernel))
+}
+
+pub(crate) fn lower_item(db: &dyn Database, kernel: Item, types: &Typed) -> Lowered {
     let function = |name: &str| scope::definition(db, kernel.file(db), name).map(|item| typed(db, item));
-    gk_lower::lower(typed(db, kernel), &function)
+    gk_lower::lower(types, &function)
 }
 
 /// The level of each value and branch of a kernel, where it is defined.

@@ -26,6 +26,7 @@
 pub mod cli;
 mod header;
 mod module;
+mod once;
 mod program;
 mod simulate;
 mod uniformity;
@@ -43,7 +44,10 @@ pub use uniformity::Binding;
 
 /// Compiles every kernel of a source text.
 pub fn compile(text: &str, options: &Options) -> Result<Module, Errors> {
-    Program::new(text).compile(options)
+    let mut program = Program::new(text);
+    program.set_target(options.target);
+    let kernels = program.compile_once(options, |batches, work| batches.iter().map(|it| work(&program, it)).collect());
+    program.link(kernels, options)
 }
 
 #[cfg(doctest)]

@@ -44,6 +44,12 @@ pub(crate) enum KernelId {
     Ssa(usize),
 }
 
+impl KernelId {
+    pub(crate) fn item(self) -> Option<Item> {
+        if let KernelId::Item(item) = self { Some(item) } else { None }
+    }
+}
+
 /// Why a program cannot be compiled or run. It displays as a line for each error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Errors {
@@ -93,8 +99,16 @@ impl Program {
     /// Compiles every kernel, on this thread.
     pub fn compile(&mut self, options: &Options) -> Result<Module, Errors> {
         self.check(options.target)?;
-        let (kernels, errors) = split(self.kernel_ids().into_iter().map(|id| self.compile_kernel(id, options)));
-        if errors.is_empty() { Ok(Module::link(options.target, kernels)) } else { Err(self.errors(errors)) }
+        let kernels = all_or_errors(self.kernel_ids().into_iter().map(|id| self.compile_kernel(id, options)));
+        self.link(kernels, options)
+    }
+
+    pub(crate) fn link(
+        &self,
+        kernels: Result<Vec<Kernel>, Vec<Diagnostic>>,
+        options: &Options,
+    ) -> Result<Module, Errors> {
+        kernels.map(|kernels| Module::link(options.target, kernels)).map_err(|errors| self.errors(errors))
     }
 
     fn check(&mut self, target: Target) -> Result<(), Errors> {
@@ -170,10 +184,10 @@ impl Program {
         options: &Options,
         observe: Observer<'_>,
     ) -> Result<Kernel, Diagnostic> {
-        let function = self.function(id);
+        let mut function = self.function(id).clone();
         let compiled =
-            compile::compile(function.clone(), *options, observe).map_err(|error| self.locate_all(id, &error));
-        Ok(Kernel::new(function, Arc::new(compiled?)))
+            compile::compile(&mut function, *options, observe).map_err(|error| self.locate_all(id, &error))?;
+        Ok(Kernel::new(&function, Arc::new(compiled)))
     }
 }
 
@@ -185,7 +199,7 @@ impl Program {
     }
 
     pub(crate) fn run_line(&self, id: KernelId) -> Option<&str> {
-        if let KernelId::Item(item) = id { self.db.run_line(item) } else { None }
+        self.db.run_line(id.item()?)
     }
 }
 
@@ -215,11 +229,10 @@ impl SsaFile {
     }
 }
 
-/// The values, and the errors.
-pub(crate) fn split<T, E>(results: impl IntoIterator<Item = Result<T, E>>) -> (Vec<T>, Vec<E>) {
+pub(crate) fn all_or_errors<T, E>(results: impl Iterator<Item = Result<T, E>>) -> Result<Vec<T>, Vec<E>> {
     let mut errors = Vec::new();
-    let values = results.into_iter().filter_map(|result| result.map_err(|error| errors.push(error)).ok()).collect();
-    (values, errors)
+    let values = results.filter_map(|result| result.map_err(|error| errors.push(error)).ok()).collect();
+    if errors.is_empty() { Ok(values) } else { Err(errors) }
 }
 
 /// Says that there is no such name, and what may have been meant.

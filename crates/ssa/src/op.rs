@@ -57,7 +57,12 @@ impl Type {
     /// All of the type's bits, set.
     #[inline]
     pub fn mask(self) -> u64 {
-        u64::MAX.checked_shr(64 - self.bits()).unwrap_or(0)
+        match self {
+            Type::Void | Type::Opaque => 0,
+            Type::Bool => 1,
+            Type::I32 | Type::F32 => u32::MAX.into(),
+            Type::I64 | Type::F64 => u64::MAX,
+        }
     }
 
     pub fn is_float(self) -> bool {

@@ -143,10 +143,10 @@ impl Checker<'_> {
 #[cfg(test)]
 mod tests {
     use gk_isa::Target;
-    use gk_ssa::{Cfg, Function, Strategy};
+    use gk_ssa::{Function, Strategy};
 
     use super::*;
-    use crate::select::{Analyses, select};
+    use crate::{Analyzed, Options};
 
     /// `%x` and the limit are live all through the loop, and the counter around it.
     const LOOP: &str = "kernel k(@out: &mut [u32], %limit: u32) group_size(64) {
@@ -167,9 +167,8 @@ mod tests {
     #[test]
     fn sharing_a_register_with_a_live_value_is_caught() {
         let (function, target) = (LOOP.parse::<Function>().unwrap(), Target::new("gfx1100", None).unwrap());
-        let (cfg, uniformity) = (Cfg::new(&function), gk_divergence::analyze(&function, 32));
-        let analyses = Analyses { function: &function, cfg: &cfg, uniformity: &uniformity };
-        let (mir, _) = select(&analyses, target, Strategy::Auto, false).unwrap();
+        let options = Options { reduce: Strategy::Auto, verify: false };
+        let mir = Analyzed::new(&function, target, options).unwrap().select().unwrap().mir;
         let flow = Flow::new(&mir);
         let assign = || super::super::assign_homes(&mir, &flow, 256);
         assert_eq!(check(&mir, &flow, &assign()), Ok(()));

@@ -83,7 +83,7 @@ fn overlapping(segments: &[Segment], with: &Segment) -> std::ops::Range<usize> {
 
 fn interfere(a: &[Segment], b: &[Segment]) -> bool {
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    let differ = |a: &Segment, b: &Segment| a.copy_of != Some(b.unit) && b.copy_of != Some(a.unit);
+    let differ = |a: &Segment, b: &Segment| a.copy_of != b.unit && b.copy_of != a.unit;
     short.iter().any(|segment| long[overlapping(long, segment)].iter().any(|other| differ(segment, other)))
 }
 
@@ -92,7 +92,7 @@ fn insert(segments: &mut Segments, mut segment: Segment) {
     let range = overlapping(segments, &segment);
     let index = range.start;
     for other in segments.drain(range) {
-        let source = if segment.copy_of == Some(other.unit) { other } else { segment };
+        let source = if segment.copy_of == other.unit { other } else { segment };
         segment = Segment { start: segment.start.min(other.start), end: segment.end.max(other.end), ..source };
     }
     segments.insert(index, segment);

@@ -17,12 +17,12 @@ pub(super) struct Segment {
     pub start: Point,
     pub end: Point,
     pub unit: Unit,
-    /// A unit that holds the same value wherever both are live.
-    pub copy_of: Option<Unit>,
+    /// A unit that holds the same value wherever both are live: another, or else this one.
+    pub copy_of: Unit,
 }
 
 /// In order, and disjoint.
-pub(super) type Segments = SmallVec<[Segment; 1]>;
+pub(super) type Segments = SmallVec<[Segment; 2]>;
 
 /// A copy of one unit that the allocator could make disappear.
 #[derive(Clone, Copy)]
@@ -76,7 +76,7 @@ pub(super) fn analyze(mir: &Mir, flow: &Flow) -> Liveness {
 
 impl Segment {
     fn own(unit: Unit, start: Point, end: Point) -> Self {
-        Segment { start, end, unit, copy_of: None }
+        Segment { start, end, unit, copy_of: unit }
     }
 }
 
@@ -197,6 +197,6 @@ fn label_copies(flow: &Flow, liveness: &mut Liveness) {
                 _ => continue,
             }
         };
-        labelled.iter_mut().for_each(|segment| segment.copy_of = Some(from));
+        labelled.iter_mut().for_each(|segment| segment.copy_of = from);
     }
 }

@@ -88,11 +88,11 @@ impl Selector<'_> {
         let opcode = Opcode::memory(address.class, action, returns).filter(|&opcode| self.target.has(opcode));
         let opcode =
             opcode.unwrap_or_else(|| unreachable!("{} has no {action:?} for {:?}", self.target, address.class));
-        let data = [0, 1].map(|index| data.get(index).copied().unwrap_or_default());
+        let data = |index: usize| data.get(index).copied().unwrap_or_default();
         let sources = match address.class {
             Class::Smem => [address.scalar, address.vector, Operand::None],
-            Class::Shared => [address.vector, data[0], data[1]],
-            _ => [address.vector, data[0], address.scalar],
+            Class::Shared => [address.vector, data(0), data(1)],
+            _ => [address.vector, data(0), address.scalar],
         };
         let inst = if returns { self.emit.build(opcode, &sources) } else { Inst::new(opcode, &[], &sources) };
         inst.with_offset(address.offset)

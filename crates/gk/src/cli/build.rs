@@ -7,7 +7,6 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use gk_db::compile::{AMD_STAGES, OPTIMIZED};
-use gk_syntax::Diagnostic;
 
 use super::compile::Flags;
 use super::error::{Error, Result};
@@ -15,7 +14,7 @@ use super::files;
 use super::input::Input;
 use super::report::Reporter;
 use super::workers::Workers;
-use crate::program::{KernelId, split};
+use crate::program::all_or_errors;
 use crate::{Module, Options, Program, Target};
 
 #[derive(clap::Args)]
@@ -131,45 +130,35 @@ impl Args {
     }
 
     fn build(&self, input: &Input, options: &Options, name: &str, workers: &mut Workers) -> Result<Vec<u8>> {
-        let stage = match (self.emit, options.target) {
+        let bytes = match (self.emit, options.target) {
             (Emit::Ast, _) => return syntax_tree(input),
-            (Emit::Ssa, _) => OPTIMIZED,
-            (Emit::Mir, Target::Amd(_)) => AMD_STAGES[0],
-            (Emit::MirExpanded, Target::Amd(_)) => AMD_STAGES[1],
-            _ => {
-                let kernels = self.each_kernel(input, options, workers, |it, id| it.compile_kernel(id, options))?;
-                let module = Module::link(options.target, kernels);
-                return Ok(match self.emit {
-                    Emit::Obj => module.code,
-                    Emit::Header => module.c_header(name).into_bytes(),
-                    _ => module.assembly().into_bytes(),
-                });
-            }
+            (Emit::Ssa, _) => stage_text(input, options, workers, OPTIMIZED)?,
+            (Emit::Mir, Target::Amd(_)) => stage_text(input, options, workers, AMD_STAGES[0])?,
+            (Emit::MirExpanded, Target::Amd(_)) => stage_text(input, options, workers, AMD_STAGES[1])?,
+            (Emit::Obj, _) => module(input, options, workers)?.code,
+            (Emit::Header, _) => module(input, options, workers)?.c_header(name).into_bytes(),
+            _ => module(input, options, workers)?.assembly().into_bytes(),
         };
-        let dump = |program: &Program, kernel| {
-            let mut text = String::new();
-            let mut observe = |seen, code: &dyn std::fmt::Display| _ = (seen == stage).then(|| write!(text, "{code}"));
-            program.compile_observed(kernel, options, &mut observe).map(|_| text)
-        };
-        Ok(self.each_kernel(input, options, workers, dump)?.join("\n").into_bytes())
+        self.flags.explain(input, &input.program.kernel_ids(), options)?;
+        Ok(bytes)
     }
+}
 
-    /// Gives each kernel's result, in order, or reports every error of the file.
-    fn each_kernel<T: Send>(
-        &self,
-        input: &Input,
-        options: &Options,
-        workers: &mut Workers,
-        compile: impl Fn(&Program, KernelId) -> Result<T, Diagnostic> + Sync,
-    ) -> Result<Vec<T>> {
-        let kernels = input.program.kernel_ids();
-        workers.lower(&input.program, &kernels);
-        input.check()?;
-        let (values, errors) = split(workers.map(&input.program, &kernels, compile));
-        input.errors(&errors)?;
-        self.flags.explain(input, &kernels, options)?;
-        Ok(values)
-    }
+fn module(input: &Input, options: &Options, workers: &mut Workers) -> Result<Module> {
+    let kernels = input.program.compile_once(options, |batches, work| workers.map(&input.program, batches, work));
+    Ok(Module::link(options.target, kernels.map_err(|errors| input.fail(&errors))?))
+}
+
+/// Each kernel, as it is after the stage.
+fn stage_text(input: &Input, options: &Options, workers: &mut Workers, stage: &str) -> Result<Vec<u8>> {
+    input.check()?;
+    let dump = |program: &Program, kernel| {
+        let mut text = String::new();
+        let mut observe = |seen, code: &dyn std::fmt::Display| _ = (seen == stage).then(|| write!(text, "{code}"));
+        program.compile_observed(kernel, options, &mut observe).map(|_| text)
+    };
+    let texts = all_or_errors(workers.map(&input.program, &input.program.kernel_ids(), dump).into_iter());
+    Ok(texts.map_err(|errors| input.fail(&errors))?.join("\n").into_bytes())
 }
 
 fn stem(path: &Path) -> &std::ffi::OsStr {

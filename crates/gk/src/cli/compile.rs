@@ -110,7 +110,7 @@ impl Flags {
             }
         });
         files::print(out)?;
-        compiled.map(drop).map_err(|diagnostic| input.fail(diagnostic))
+        compiled.map(drop).map_err(|diagnostic| input.fail(&[diagnostic]))
     }
 }
 

@@ -39,8 +39,8 @@ impl Input {
         self.reporter.errors(&self.name, self.program.text(), diagnostics)
     }
 
-    pub fn fail(&self, diagnostic: Diagnostic) -> Error {
-        self.errors(&[diagnostic]).err().unwrap_or(Error::Reported)
+    pub fn fail(&self, diagnostics: &[Diagnostic]) -> Error {
+        self.errors(diagnostics).err().unwrap_or(Error::Reported)
     }
 
     pub fn report<'a>(&self, messages: impl IntoIterator<Item = Message<'a>>) {

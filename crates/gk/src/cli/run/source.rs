@@ -33,7 +33,7 @@ pub fn run(args: &Args, input: &mut Input) -> Result<(Job, Stats)> {
     let mut job = args.job(&slots(&parameters), group_size(args, input, kernel)?, &defaults)?;
     flags.explain(input, &[kernel], &options)?;
     if let Some(gpu) = gpu {
-        let kernel = program.compile_kernel(kernel, &options).map_err(|error| input.fail(error))?;
+        let kernel = program.compile_kernel(kernel, &options).map_err(|error| input.fail(&[error]))?;
         let entry = gpu::entry(&kernel);
         return gpu.run(args, &Module::link(options.target, vec![kernel]).code, &entry, job);
     }
@@ -58,8 +58,8 @@ pub fn run(args: &Args, input: &mut Input) -> Result<(Job, Stats)> {
     };
     simulation.end();
     let outcome = outcome.map_err(|fault| match fault.code {
-        Code::Runaway => input.fail(fault.with_help("if the loop does end, raise `--step-limit`")),
-        _ => input.fail(fault),
+        Code::Runaway => input.fail(&[fault.with_help("if the loop does end, raise `--step-limit`")]),
+        _ => input.fail(&[fault]),
     })?;
     input.report(outcome.warnings.iter().map(|warning| Message::of(Severity::Warning, warning)));
     Ok((job, outcome.stats))
