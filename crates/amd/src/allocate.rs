@@ -9,6 +9,7 @@ mod check;
 mod coalesce;
 mod flow;
 mod liveness;
+mod moves;
 mod rewrite;
 
 use gk_assemble::{Line, Program};
@@ -67,6 +68,7 @@ pub(crate) struct Allocated {
     /// With the spill slots.
     pub scratch_bytes: u64,
     pub far_branch_pair: Option<Reg>,
+    pub indexed_vgprs: u32,
     pub shortage: Shortage,
 }
 
@@ -92,15 +94,20 @@ impl Allocated {
 pub(crate) fn allocate(mir: Mir, interface: &Interface, verify: bool) -> Allocated {
     let mir = &mir;
     let (target, flow, threads) = (mir.target, Flow::new(mir), interface.group_size.iter().product());
-    let assignment = assign_homes(mir, &flow, target.vgprs_for_group(threads));
+    let occupancy = |vectors| target.occupancy(vectors, 0, interface.shared_bytes, threads);
+    let assign = |keeps_addresses| assign_homes(mir, &flow, target.vgprs_for_group(threads), keeps_addresses);
+    let mut assignment = assign(target.may_replay());
+    if target.may_replay() && occupancy(assignment.lane_registers.end) < occupancy(0) {
+        assignment = assign(false);
+    }
     if verify && let Err(fault) = check::check(mir, &flow, &assignment) {
         panic!("wrong register allocation: {fault}\n{mir}");
     }
     let rewrite::Rewritten { lines, labels, slots_in_memory } =
-        rewrite::rewrite(mir, &assignment, interface.scratch_bytes);
-    let occupancy = |vectors| target.occupancy(vectors, 0, interface.shared_bytes, threads);
+        rewrite::rewrite(mir, &flow, &assignment, interface.scratch_bytes);
     Allocated {
         far_branch_pair: (lines.len() >= Program::MAY_JUMP_FAR).then_some(spare_pair(target)),
+        indexed_vgprs: if interface.indexes_registers { assignment.vector.limit } else { 0 },
         lines,
         labels,
         scratch_bytes: u64::from(interface.scratch_bytes) + 4 * u64::from(slots_in_memory),
@@ -114,8 +121,9 @@ fn spare_pair(target: Target) -> Reg {
     Reg::sgpr(target.sgprs() - 2, 2)
 }
 
-fn assign_homes(mir: &Mir, flow: &Flow, vectors: u32) -> Assignment {
-    let bundles = coalesce::coalesce(mir, liveness::analyze(mir, flow));
+/// `keeps_addresses` spends registers on keeping runs of loads together.
+fn assign_homes(mir: &Mir, flow: &Flow, vectors: u32, keeps_addresses: bool) -> Assignment {
+    let bundles = coalesce::coalesce(mir, liveness::analyze(mir, flow, keeps_addresses));
     let none = BankLayout::default();
     let mut assignment = Assignment { homes: mir.unit_map(None), scalar: none, vector: none, lane_registers: 0..0 };
     let fit = |bank, available: u32, temporaries: u32, assignment: &mut Assignment| {

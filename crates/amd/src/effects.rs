@@ -48,7 +48,7 @@ impl Effects {
         let pure = |writes| Effects { reads: Flags::NONE, writes, freedom: Freedom::Pure };
         match kind {
             Kind::Machine(inst) => Effects::of_machine(inst),
-            Kind::Copy { .. } => pure(Flags::NONE),
+            Kind::Copy { .. } | Kind::Indexed(_) => pure(Flags::NONE),
             Kind::Wave(_) => pure(Flags::new(true, true)),
         }
     }

@@ -1,21 +1,24 @@
 //! Builds machine IR from operands in any bank, moving them to wherever the encoding needs them. Selection and the
 //! expansion of pseudos both write through it.
 
+mod bytes;
 mod condition;
 mod float;
 mod integer;
+mod narrow;
 mod share;
 
 use gk_isa::{Format, Label, Opcode, Reg, Target, Traits, Type};
-use gk_ssa::{MemoryId, Origin};
+use gk_ssa::Origin;
 use smallvec::SmallVec;
 
+pub(crate) use bytes::Field;
 pub(crate) use condition::{Compare, Test};
 pub(crate) use float::Float;
 pub(crate) use share::{Purpose, Sharing};
 
 use crate::effects::Effects;
-use crate::mir::{Bank, Block, Inst, Instruction, Kind, Mir, Operand, OperandExt, Virtual, Words};
+use crate::mir::{Bank, Block, Footprint, Inst, Instruction, Kind, Mir, Operand, OperandExt, Virtual, Words};
 
 pub(crate) const ZERO: Operand = Operand::Const(0);
 /// As one word.
@@ -90,7 +93,7 @@ impl<'a> Emitter<'a> {
     #[inline]
     pub fn push_kind(&mut self, kind: Kind) {
         let (origin, effects) = (self.origin, Effects::of(&kind));
-        self.block().insts.push(Instruction { kind, effects, origin, memory: None });
+        self.block().insts.push(Instruction { kind, effects, origin, footprint: None });
     }
 
     /// For an instruction that is legal as it stands.
@@ -99,9 +102,10 @@ impl<'a> Emitter<'a> {
         self.push_kind(Kind::Machine(inst));
     }
 
-    pub fn push_access(&mut self, inst: Inst, memory: MemoryId) {
+    pub fn push_access(&mut self, inst: Inst, footprint: Footprint) {
         self.push(inst);
-        self.block().insts.last_mut().expect("just pushed").memory = Some(memory);
+        let footprint = self.mir.footprints.alloc(footprint);
+        self.block().insts.last_mut().expect("just pushed").footprint = Some(footprint);
     }
 
     pub fn legalize_and_push(&mut self, mut inst: Inst) {
@@ -130,9 +134,17 @@ impl<'a> Emitter<'a> {
         inst
     }
 
-    /// Gives the result.
+    /// Gives the result, which may be in another register than the instruction names.
     pub fn finish(&mut self, mut inst: Inst) -> Operand {
+        match self.result_bytes(&inst).filter(|_| self.sharing.is_some()) {
+            Some(bytes) if let Some(result) = self.shorten_chain(&mut inst, bytes) => return result,
+            Some(_) => {}
+            None => self.read_narrow_sources(&mut inst),
+        }
         self.legalize(&mut inst);
+        if self.has_facts() {
+            self.select_fields(&mut inst);
+        }
         self.push(inst);
         inst.defs[0]
     }

@@ -7,14 +7,18 @@ mod uniform;
 use gk_ssa::{BinaryOp, Strategy};
 
 use crate::emit::Emitter;
-use crate::mir::{Kind, Mir, Operand, WaveAction, WavePseudo, Words};
+use crate::mir::{Block, Kind, Mir, Operand, WaveAction, WavePseudo, Words};
 
 pub(crate) fn expand_pseudos(mut mir: Mir) -> Mir {
+    let has_pseudo = |block: &Block| block.insts.iter().any(|inst| matches!(inst.kind, Kind::Wave(_)));
+    if !mir.blocks.iter().any(has_pseudo) {
+        return mir;
+    }
     let blocks = std::mem::take(&mut mir.blocks);
     let mut emit = Emitter::new(mir, None);
     let mut whole_wave = dpp::WholeWaveRegisters::default();
     for block in blocks {
-        if !block.insts.iter().any(|inst| matches!(inst.kind, Kind::Wave(_))) {
+        if !has_pseudo(&block) {
             emit.mir.blocks.push(block);
             continue;
         }

@@ -1,14 +1,5 @@
 //! The AMD back end of gk: from optimized SSA to instructions in physical registers, ready for `gk_assemble`.
-//!
-//! | pass | job | removes |
-//! |---|---|---|
-//! | `select` | Plans which branches stay scalar and how the others set exec, and picks instructions and register banks. | SSA |
-//! | `pack` | Joins pairs of `f32` operations, where the target has packed instructions. | |
-//! | `dead_code` | Removes the instructions that selection absorbed into others. | |
-//! | `schedule` | Issues loads early, and fills waits with independent work. | |
-//! | `expand` | Turns each wave pseudo into arithmetic, a scalar loop or a DPP sequence. | pseudos |
-//! | `allocate` | Joins copies, assigns registers, and spills what does not fit. | virtual registers, copies |
-//! | `branches` | Drops the jumps that go nowhere, and the skips that cost more than they save. | |
+//! `docs/architecture.md` describes its passes.
 
 mod allocate;
 mod branches;
@@ -41,9 +32,12 @@ pub const PASS_NAMES: [&str; 2] = ["select", "expand-pseudos"];
 
 pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Mir);
 
-/// Vector registers that scheduling may fill with values in flight.
-const BOLD_BUDGET: u32 = 36;
-const CAUTIOUS_BUDGET: u32 = 10;
+/// How many vector registers scheduling may fill with values in flight: at first, and then for a kernel that turns out
+/// to be short of them.
+fn budgets(target: Target) -> [u32; 3] {
+    let bold = (target.vgprs_for_occupancy(target.max_occupancy()) * 5 / 8).max(36);
+    [bold, bold * 3 / 5, 10]
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -94,7 +88,7 @@ impl<'a> Analyzed<'a> {
 
 impl<'a> Selected<'a> {
     pub fn order(self, observe: Observer<'_>) -> Ordered<'a> {
-        Ordered(Selected { mir: order(self.mir, BOLD_BUDGET, observe), ..self })
+        Ordered(Selected { mir: order(self.mir, budgets(self.analyzed.target)[0], observe), ..self })
     }
 }
 
@@ -115,9 +109,12 @@ impl Ordered<'_> {
         let mut allocated = allocate::allocate(mir, &interface, verify);
         // A kernel that runs short of registers is selected again, since less bold scheduling may win back occupancy, and
         // since setting scratch memory up moves the inputs to other registers.
-        if allocated.shortage != Shortage::NONE {
+        for &budget in &budgets(target)[1..] {
+            if allocated.shortage == Shortage::NONE {
+                break;
+            }
             let (mir, new_interface) = select::select(&analyzed, allocated.scratch_bytes > 0)?;
-            let cautious = allocate::allocate(order(mir, CAUTIOUS_BUDGET, &mut |_, _| {}), &new_interface, verify);
+            let cautious = allocate::allocate(order(mir, budget, &mut |_, _| {}), &new_interface, verify);
             if !allocated.suits(&interface)
                 || (cautious.suits(&new_interface) && cautious.shortage < allocated.shortage)
             {
@@ -142,6 +139,7 @@ impl Ordered<'_> {
             shared_bytes: interface.shared_bytes,
             scratch_bytes: allocated.scratch_bytes as u32,
             tables: interface.tables,
+            indexed_vgprs: allocated.indexed_vgprs,
             far_branch_pair: allocated.far_branch_pair,
         })
     }

@@ -1,12 +1,15 @@
 //! Machine IR: the target's instructions over virtual registers, with copies and wave pseudos.
 
+mod footprint;
 mod print;
 mod register;
 
 use gk_isa::{Class, Label, Opcode, Target};
-use gk_ssa::{BinaryOp, MemoryId, Origin, Strategy, Type};
+use gk_ssa::{BinaryOp, Origin, Strategy, Type};
+use la_arena::{Arena, Idx};
 use smallvec::SmallVec;
 
+pub(crate) use footprint::{Elements, Footprint};
 pub(crate) use register::{Bank, Operand, OperandExt, Unit, UnitData, UnitMap, Virtual, Words, physical};
 
 use crate::effects::Effects;
@@ -21,6 +24,7 @@ pub struct Mir {
     pub(crate) blocks: Vec<Block>,
     /// What the hardware fills in before the first instruction.
     pub(crate) inputs: Vec<Input>,
+    pub(crate) footprints: Arena<Footprint>,
     units: UnitMap<UnitData>,
     labels: u32,
 }
@@ -42,8 +46,8 @@ pub(crate) struct Instruction {
     pub kind: Kind,
     pub effects: Effects,
     pub origin: Origin,
-    /// The buffer or array that it accesses.
-    pub memory: Option<MemoryId>,
+    /// For an access to memory that the kernel writes.
+    pub footprint: Option<Idx<Footprint>>,
 }
 
 pub(crate) enum Kind {
@@ -54,6 +58,17 @@ pub(crate) enum Kind {
         from: Operand,
     },
     Wave(Box<WavePseudo>),
+    Indexed(IndexedMove),
+}
+
+/// Moves a word out of an array in vector registers, or into it.
+#[derive(Clone, Copy)]
+pub(crate) struct IndexedMove {
+    pub array: Virtual,
+    /// In a scalar register.
+    pub index: Operand,
+    pub word: Virtual,
+    pub is_store: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -88,7 +103,15 @@ impl Mir {
     /// The labels below `reserved_labels` are the caller's to hand out.
     pub(crate) fn new(name: String, target: Target, reserved_labels: u32, expected_units: usize) -> Self {
         let units = UnitMap::with_capacity(expected_units);
-        Mir { name, target, blocks: Vec::with_capacity(8), inputs: Vec::new(), units, labels: reserved_labels }
+        Mir {
+            name,
+            target,
+            blocks: Vec::with_capacity(8),
+            inputs: Vec::new(),
+            footprints: Arena::new(),
+            units,
+            labels: reserved_labels,
+        }
     }
 
     pub(crate) fn new_label(&mut self) -> Label {
@@ -129,7 +152,7 @@ impl Instruction {
     pub fn machine(&self) -> Option<&Inst> {
         match &self.kind {
             Kind::Machine(inst) => Some(inst),
-            Kind::Copy { .. } | Kind::Wave(_) => None,
+            Kind::Copy { .. } | Kind::Wave(_) | Kind::Indexed(_) => None,
         }
     }
 
@@ -144,6 +167,9 @@ impl Instruction {
                 }
             }
             Kind::Copy { from, .. } => visit_each(&[*from], visit),
+            &Kind::Indexed(IndexedMove { array, index, word, is_store }) => {
+                visit_each(&[array.into(), index, if is_store { word.into() } else { Operand::None }], visit)
+            }
             Kind::Wave(pseudo) => {
                 visit_each(&pseudo.source, &mut visit);
                 if let WaveAction::Shuffle(lane) = pseudo.action {
@@ -158,6 +184,7 @@ impl Instruction {
         match &self.kind {
             Kind::Machine(inst) => visit_each(&inst.defs, visit),
             Kind::Copy { to, .. } => visit(*to),
+            Kind::Indexed(indexed) => visit(if indexed.is_store { indexed.array } else { indexed.word }),
             Kind::Wave(pseudo) => {
                 pseudo.each.iter().chain(&pseudo.total).for_each(|result| visit_each(result, &mut visit))
             }
@@ -187,7 +214,7 @@ fn visit_each(operands: &[Operand], mut visit: impl FnMut(Virtual)) {
 #[inline]
 fn writes_early(target: Target, inst: &Inst) -> bool {
     match inst.opcode {
-        Opcode::VMadU64U32 => target.has_mad_overlap_bug(),
+        Opcode::VMadU64U32 | Opcode::VMadI64I32 => target.has_mad_overlap_bug(),
         // A scalar load that faults half-way is issued again, with its address read afresh.
         opcode => target.may_replay() && opcode.class() == Class::Smem,
     }

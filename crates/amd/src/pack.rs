@@ -1,6 +1,6 @@
 //! Joins two `f32` operations into one packed instruction, on the targets that have those.
 //!
-//! A packed instruction reads aligned pairs of registers. Packing starts from values that a wide load has put side by
+//! A packed instruction reads aligned pairs of registers. Packing prefers values that a wide load has put side by
 //! side, and spreads through the results. It takes only operands that need no copy to get into their pair.
 
 use gk_isa::{Opcode, Opcode::*, Type};
@@ -12,6 +12,8 @@ use crate::mir::{Bank, Inst, Instruction, Mir, Operand, OperandExt, UnitMap, Vir
 
 /// How many instructions apart the two may be.
 const WINDOW: usize = 48;
+/// How many constants are kept in scalar registers for another use.
+const MAX_LITERALS: usize = 12;
 
 /// One operation, with any subtraction written as an addition.
 #[derive(Clone, Copy)]
@@ -41,6 +43,8 @@ enum Seating {
 struct Packer {
     emit: Emitter<'static>,
     seats: UnitMap<Seating>,
+    /// Those of this block.
+    literals: Vec<(u64, Virtual)>,
 }
 
 pub(crate) fn pack_floats(mut mir: Mir) -> Mir {
@@ -48,7 +52,7 @@ pub(crate) fn pack_floats(mut mir: Mir) -> Mir {
         return mir;
     }
     let (blocks, seats) = (std::mem::take(&mut mir.blocks), mir.unit_map(Seating::Free));
-    let mut packer = Packer { emit: Emitter::new(mir, None), seats };
+    let mut packer = Packer { emit: Emitter::new(mir, None), seats, literals: Vec::new() };
     for block in blocks {
         if block.insts.iter().filter_map(Half::of).nth(1).is_none() {
             packer.emit.mir.blocks.push(block);
@@ -84,11 +88,13 @@ impl Half {
 
 impl Packer {
     fn pack_block(&mut self, mut insts: Vec<Option<Instruction>>) {
+        self.literals.clear();
         for index in 0..insts.len() {
             let Some(inst) = insts[index].take() else { continue };
-            let Some((offset, low, high)) =
-                Half::of(&inst).and_then(|first| self.find_partner(first, &insts[index + 1..]))
-            else {
+            let Some((offset, low, high)) = Half::of(&inst).and_then(|first| {
+                let partner = |must_lie_in_order| self.find_partner(first, &insts[index + 1..], must_lie_in_order);
+                partner(true).or_else(|| partner(false))
+            }) else {
                 self.emit.block().insts.push(inst);
                 continue;
             };
@@ -99,7 +105,12 @@ impl Packer {
     }
 
     /// A later operation that can move up to the first: its offset, and the two in the order of their halves.
-    fn find_partner(&self, first: Half, later: &[Option<Instruction>]) -> Option<(usize, Half, Half)> {
+    fn find_partner(
+        &self,
+        first: Half,
+        later: &[Option<Instruction>],
+        must_lie_in_order: bool,
+    ) -> Option<(usize, Half, Half)> {
         // What the instructions in between write is not there yet.
         let mut unwritten = SmallVec::<[Virtual; 16]>::from_slice(&[first.result]);
         let later = later.iter().enumerate().take(WINDOW).filter_map(|(offset, inst)| Some((offset, inst.as_ref()?)));
@@ -111,7 +122,10 @@ impl Packer {
             };
             let second = Half::of(inst).filter(|it| it.packed == first.packed && it.sources.iter().all(is_ready))?;
             let orders = [(first, second), (first, second.commuted()), (second, first), (second.commuted(), first)];
-            orders.into_iter().find(|&(low, high)| self.fit(low, high)).map(|(low, high)| (offset, low, high))
+            orders
+                .into_iter()
+                .find(|&(low, high)| self.fit(low, high, must_lie_in_order))
+                .map(|(low, high)| (offset, low, high))
         })
     }
 
@@ -130,12 +144,15 @@ impl Packer {
         matches!(self.seats[register.first], Seating::Free) && self.emit.mir[register.first].register.width == 1
     }
 
-    /// Whether every operand has its pair, and at least one already lies in order.
-    fn fit(&self, low: Half, high: Half) -> bool {
+    /// Whether every operand has its pair, and if that is asked for, at least one already lies in order.
+    fn fit(&self, low: Half, high: Half, must_lie_in_order: bool) -> bool {
         let (mut in_order, mut scalars) = (false, 0);
         let all_fit = low.sources.into_iter().zip(high.sources).all(|operands| match operands {
             (Operand::None, Operand::None) => true,
-            (Operand::Const(a), Operand::Const(b)) => a == b && self.emit.target.is_inline(a, Type::F32),
+            (Operand::Const(a), Operand::Const(b)) => {
+                scalars += u32::from(!self.emit.target.is_inline(a, Type::F32));
+                a == b
+            }
             (Operand::Reg(a), Operand::Reg(b)) if a.bank == b.bank => {
                 scalars += u32::from(a.bank == Bank::Scalar);
                 let (Some(a), Some(b)) = (self.seat(a), self.seat(b)) else {
@@ -146,7 +163,7 @@ impl Packer {
             }
             _ => false,
         });
-        all_fit && in_order && scalars <= self.emit.target.constant_bus_limit(low.packed)
+        all_fit && (in_order || !must_lie_in_order) && scalars <= self.emit.target.constant_bus_limit(low.packed)
     }
 
     fn emit_packed(&mut self, low: Half, high: Half) {
@@ -160,6 +177,10 @@ impl Packer {
                     inst.srcs[position] = a.pair.into();
                     (a.index, b.index)
                 }
+                (Operand::Const(bits), _) if !self.emit.target.is_inline(bits, Type::F32) => {
+                    inst.srcs[position] = self.literal(bits).into();
+                    (0, 0)
+                }
                 (Operand::None, _) => (0, 1),
                 _ => (0, 0),
             };
@@ -171,6 +192,18 @@ impl Packer {
             self.emit.copy(half.result, result.part(index, 1).into());
             self.seats[half.result.first] = Seating::Natural(Seat { pair: result, index });
         }
+    }
+
+    /// A pair whose low word holds the constant, for which a packed instruction has no room.
+    fn literal(&mut self, bits: u64) -> Virtual {
+        self.literals.iter().rev().take(MAX_LITERALS).find(|known| known.0 == bits).map(|known| known.1).unwrap_or_else(
+            || {
+                let pair = self.emit.new_register(Bank::Scalar, 2);
+                self.emit.copy(pair.part(0, 1), Operand::Const(bits));
+                self.literals.push((bits, pair));
+                pair
+            },
+        )
     }
 
     fn seats_for(&mut self, a: Virtual, b: Virtual) -> [Seat; 2] {

@@ -5,8 +5,11 @@
 
 mod graph;
 
-use self::graph::{Graph, Nodes, members};
+use self::graph::{Graph, Node, Nodes, members};
 use crate::mir::{Instruction, Mir};
+
+/// How many scalar registers may hold what has been loaded and not yet used: about half of them.
+const SCALAR_BUDGET: u32 = 56;
 
 /// `budget` is how many vector registers may hold values that a stretch of code has made and not yet used.
 pub(crate) fn schedule(mir: &mut Mir, budget: u32) {
@@ -29,11 +32,16 @@ fn choose_order(graph: &mut Graph, budget: u32, order: &mut Vec<u8>) {
     let mut ready =
         (0..nodes.len()).filter(|&index| nodes[index].after == 0).fold(0, |all: Nodes, index| all | 1 << index);
     let (mut done, mut using_flags, mut now, mut held): (Nodes, Nodes, _, _) = (0, 0, 0, 0);
+    let mut scalars_held = 0;
     order.clear();
     while ready != 0 {
         let eligible = if using_flags == 0 { ready } else { ready & (using_flags | !graph.flag_writers) };
         let first = eligible.trailing_zeros() as usize;
-        let affordable = members(eligible).filter(|&index| index == first || held + nodes[index].holds <= budget);
+        let fits = |node: &Node| {
+            held + node.holds <= budget
+                && (node.holds_scalars == 0 || scalars_held + node.holds_scalars <= SCALAR_BUDGET)
+        };
+        let affordable = members(eligible).filter(|&index| index == first || fits(&nodes[index]));
         let chosen =
             affordable.min_by_key(|&index| (nodes[index].earliest.max(now), !nodes[index].height)).unwrap_or(first);
         let node = nodes[chosen];
@@ -48,11 +56,10 @@ fn choose_order(graph: &mut Graph, budget: u32, order: &mut Vec<u8>) {
             .filter(|&next| nodes[next].after & !done == 0)
             .fold(0, |all: Nodes, next| all | 1 << next);
         now += node.issue;
-        held += node.holds;
-        held -= members(node.uses)
-            .filter(|&used| nodes[used].users & !done == 0)
-            .map(|used| nodes[used].holds)
-            .sum::<u32>();
+        (held, scalars_held) = (held + node.holds, scalars_held + node.holds_scalars);
+        for used in members(node.uses).map(|used| &nodes[used]).filter(|used| used.users & !done == 0) {
+            (held, scalars_held) = (held - used.holds, scalars_held - used.holds_scalars);
+        }
     }
 }
 

@@ -7,11 +7,15 @@
 mod abi;
 mod address;
 mod arithmetic;
+mod choice;
 mod combine;
 mod control;
 mod fuse;
 mod memory;
 mod memory_model;
+mod multiply;
+mod narrow_stores;
+mod private;
 mod survey;
 mod tables;
 mod wave;
@@ -59,6 +63,7 @@ struct Selector<'a> {
     masks: Table<Block, BlockMasks>,
     combined: Combined,
     abi: abi::Registers,
+    register_arrays: Vec<(MemoryId, Virtual)>,
     /// The block's last scan, which a reduction of the same value can share: its SSA value, and its index.
     last_scan: Option<(Value, usize)>,
 }
@@ -72,7 +77,7 @@ struct Carriers {
 /// `may_spill` sets scratch memory up even if no private array needs it.
 pub(crate) fn select(analyzed: &Analyzed<'_>, may_spill: bool) -> Result<(Mir, Interface), Error> {
     let Analyzed { function, ref cfg, ref uniformity, target, options } = *analyzed;
-    let survey = Survey::new(function, cfg, uniformity);
+    let survey = Survey::new(function, cfg, uniformity, target);
     let mir = Mir::new(function.name.clone(), target, 2 * function.layout.len() as u32, 2 * function.values.len());
     let mut selector = Selector {
         function,
@@ -89,11 +94,13 @@ pub(crate) fn select(analyzed: &Analyzed<'_>, may_spill: bool) -> Result<(Mir, I
         masks: Table::new(&function.blocks, BlockMasks::default()),
         combined: Combined::default(),
         abi: abi::Registers::new(function, &survey, target)?,
+        register_arrays: Vec::new(),
         last_scan: None,
         survey,
     };
     selector.enter_block(function.entry());
     let interface = selector.set_up_kernel(may_spill);
+    selector.set_up_register_arrays();
     for (position, &block) in function.layout.iter().enumerate() {
         if position > 0 {
             selector.enter_block(block);

@@ -77,6 +77,7 @@ pub fn assemble(target: Target, program: Program) -> Result<Assembled, Error> {
         shared_bytes,
         scratch_bytes,
         tables,
+        indexed_vgprs,
         far_branch_pair,
     } = program;
     let mut code = Code::new(target, lines, labels);
@@ -88,7 +89,7 @@ pub fn assemble(target: Target, program: Program) -> Result<Assembled, Error> {
     let (mut words, origins, vgprs, used) = loop {
         let used = code.used();
         let thread_id_vgprs = if target.has_packed_thread_ids() { 1 } else { 1 + u32::from(inputs.last_thread_axis) };
-        let vgprs = used.vgpr_count().max(thread_id_vgprs);
+        let vgprs = used.vgpr_count().max(thread_id_vgprs).max(indexed_vgprs);
         // Freeing VGPRs early helps only if they are what keeps other waves out, and it must not outrun scratch stores.
         let frees_vgprs =
             target.major() >= 11 && scratch_bytes == 0 && vgprs > target.vgprs_for_occupancy(target.max_occupancy());

@@ -1,6 +1,6 @@
 //! Joins independent vector instructions that stand near each other, so that they issue as one.
 
-use gk_isa::{Class, Form, Inst, RegSet, Target, Uses};
+use gk_isa::{Class, Form, Inst, Reg, RegSet, Target, Uses};
 
 use crate::code::Code;
 
@@ -46,7 +46,9 @@ fn pair_up(code: &mut Code, first: usize, end: usize) -> bool {
             }
         }
         let class = inst.opcode.class();
-        if !(class.is_valu() || class.is_memory() || class == Class::Salu) || uses.writes.meets(&RegSet::EXEC) {
+        // An indexed move touches other registers than it names.
+        let is_barrier = uses.writes.meets(&RegSet::EXEC) || uses.reads.touches(Reg::M0);
+        if !(class.is_valu() || class.is_memory() || class == Class::Salu) || is_barrier {
             return false;
         }
         crosses_memory |= class.is_memory();

@@ -27,6 +27,8 @@ pub struct Program {
     pub scratch_bytes: u32,
     /// Constants to put after the code.
     pub tables: Vec<u32>,
+    /// How many VGPRs an indexed move may reach, though no line names them.
+    pub indexed_vgprs: u32,
     /// An aligned pair of SGPRs that holds nothing across any branch. Needed from [`Program::MAY_JUMP_FAR`] lines on.
     pub far_branch_pair: Option<Reg>,
 }

@@ -1,8 +1,8 @@
 //! Shapes of code that several steps build.
 
 use gk_ssa::{
-    AtomicOp, Axis, BinaryOp, Builder, Builtin, Comparison, Edge, Function, MemoryId, Op, Ordering, Origin, Rewrite,
-    Table, Type, UnaryOp, Value,
+    AtomicOp, BinaryOp, Builder, Comparison, Edge, Function, MemoryId, Op, Ordering, Origin, Rewrite, Table, Type,
+    UnaryOp, Value,
 };
 
 use crate::facts::Place;
@@ -42,8 +42,6 @@ pub(crate) trait Build {
     fn is_not_identity(&mut self, op: BinaryOp, total: Value) -> Value;
     fn bits_of(&mut self, value: Value) -> Value;
     fn negated(&mut self, value: Value) -> Value;
-    /// The thread's number in its group, in the order in which threads fill waves.
-    fn thread_number(&mut self) -> Value;
 }
 
 impl Build for Builder<'_> {
@@ -122,18 +120,5 @@ impl Build for Builder<'_> {
         }
         let zero = self.constant(ty, 0);
         self.binary(BinaryOp::Sub, zero, value)
-    }
-
-    fn thread_number(&mut self) -> Value {
-        let size = self.function.group_size.expect("a kernel that is compiled has a shape");
-        let mut number = self.append(Op::Builtin(Builtin::LocalId(Axis::X)), Type::I32, &[]);
-        for (axis, stride) in [(Axis::Y, size[0]), (Axis::Z, size[0] * size[1])] {
-            if size[axis as usize] > 1 {
-                let id = self.append(Op::Builtin(Builtin::LocalId(axis)), Type::I32, &[]);
-                let offset = self.binary_constant(BinaryOp::Mul, id, stride.into());
-                number = self.binary(BinaryOp::Add, number, offset);
-            }
-        }
-        number
     }
 }

@@ -37,11 +37,6 @@ impl<'m> Context<'m> {
             return None;
         }
         let group_size = function.group_size.expect("a kernel that is compiled has a shape");
-        let used = function.memories.values().map(|memory| match memory.space {
-            Space::Shared { len } => shared_bytes(memory.element, len),
-            _ => 0,
-        });
-        let used = used.fold(0, u32::saturating_add);
         Some(Context {
             machine,
             mode,
@@ -49,7 +44,7 @@ impl<'m> Context<'m> {
             facts: None,
             notebook: wants_remarks.then(|| Notebook::new(function, atomics(), mode)),
             group_size,
-            spare_shared_bytes: machine.spare_shared_bytes(group_size.iter().product(), used),
+            spare_shared_bytes: machine.spare_shared_bytes(function),
             spare_registers: machine.occupancy.registers / 2,
             last_barrier: None,
         })

@@ -1,6 +1,8 @@
 //! What the atomic optimizer knows of a target.
 
-use gk_ssa::{AtomicOp, BinaryOp, Space, Type};
+use gk_ssa::{AtomicOp, BinaryOp, Function, Space, Type};
+
+use crate::context::shared_bytes;
 
 /// Plain data that each back end fills in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +76,13 @@ impl Machine {
     }
 
     /// How many bytes of shared memory a group can add to those that it has before fewer groups fit on a unit.
-    pub(crate) fn spare_shared_bytes(&self, threads: u32, used: u32) -> u32 {
+    pub fn spare_shared_bytes(&self, function: &Function) -> u32 {
+        let threads: u32 = function.group_size.expect("a kernel that is compiled has a shape").iter().product();
+        let sizes = function.memories.values().map(|memory| match memory.space {
+            Space::Shared { len } => shared_bytes(memory.element, len),
+            _ => 0,
+        });
+        let used = sizes.fold(0, u32::saturating_add);
         let Occupancy { waves, groups, shared_bytes, shared_bytes_per_group, shared_granule, .. } = self.occupancy;
         let by_waves = waves / threads.div_ceil(self.wave_size);
         let by_memory = (shared_bytes / shared_granule).checked_div(used.div_ceil(shared_granule));

@@ -64,6 +64,9 @@ pub fn stage_names() -> Vec<&'static str> {
     [&[LOWERED][..], &gk_opt::pass_names(), &[OPTIMIZED], &AMD_STAGES].concat()
 }
 
+/// The machine code of more SSA values than this falls out of the caches between two stages.
+const MOST_VALUES: usize = 8192;
+
 pub const LOWERED: &str = "lower";
 pub const OPTIMIZED: &str = "optimize";
 pub use gk_amd::PASS_NAMES as AMD_STAGES;
@@ -84,7 +87,6 @@ pub fn compile_batch(
     options: Options,
     observe: Observer<'_>,
 ) -> Vec<Result<Compiled, Diagnostic<Origin>>> {
-    let refuse = |origin, cause: &dyn Display| Diagnostic::new(Code::TargetLimit, origin, cause.to_string());
     let optimizer = optimizer_options(options);
     let optimized = stage(functions.iter_mut().map(Ok), |function| {
         if function.form != Form::Structured {
@@ -97,23 +99,35 @@ pub fn compile_batch(
     });
     match options.target {
         Target::Amd(target) => {
-            let back_end = gk_amd::Options { reduce: options.reduce, verify: false };
-            let give_up = |error: gk_amd::Error| refuse(error.origin(), &error);
-            let analyzed =
-                stage(optimized, |function| gk_amd::Analyzed::new(function, target, back_end).map_err(give_up));
-            let selected = stage(analyzed, |kernel| kernel.select().map_err(give_up));
-            let ordered = stage(selected, |kernel| Ok(kernel.order(&mut |pass, mir| observe(pass, mir))));
-            let programs = stage(ordered, |kernel| kernel.allocate().map_err(give_up));
-            stage(programs, |program| {
-                gk_assemble::assemble(target, program)
-                    .map(Compiled::Amd)
-                    .map_err(|error| refuse(Origin::UNKNOWN, &error))
-            })
+            let largest = optimized.iter().flatten().map(|function| function.values.len()).max().unwrap_or(0);
+            let together = optimized.chunks((MOST_VALUES / largest.max(1)).max(1));
+            together.flat_map(|functions| compile_for_amd(functions, target, options.reduce, observe)).collect()
         }
         Target::Nvidia(target) => stage(optimized, |function| {
             gk_ptx::compile(function, target).map(Compiled::Ptx).map_err(|error| refuse(error.origin, &error))
         }),
     }
+}
+
+fn compile_for_amd(
+    functions: &[Result<&Function, Diagnostic<Origin>>],
+    target: gk_isa::Target,
+    reduce: Strategy,
+    observe: Observer<'_>,
+) -> Vec<Result<Compiled, Diagnostic<Origin>>> {
+    let (options, give_up) = (gk_amd::Options { reduce, verify: false }, |it: gk_amd::Error| refuse(it.origin(), &it));
+    let analyzed =
+        stage(functions.iter().cloned(), |function| gk_amd::Analyzed::new(function, target, options).map_err(give_up));
+    let selected = stage(analyzed, |kernel| kernel.select().map_err(give_up));
+    let ordered = stage(selected, |kernel| Ok(kernel.order(&mut |pass, mir| observe(pass, mir))));
+    let programs = stage(ordered, |kernel| kernel.allocate().map_err(give_up));
+    stage(programs, |program| {
+        gk_assemble::assemble(target, program).map(Compiled::Amd).map_err(|error| refuse(Origin::UNKNOWN, &error))
+    })
+}
+
+fn refuse(origin: Origin, cause: &dyn Display) -> Diagnostic<Origin> {
+    Diagnostic::new(Code::TargetLimit, origin, cause.to_string())
 }
 
 fn stage<T, U, E>(

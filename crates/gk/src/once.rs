@@ -9,10 +9,8 @@ use gk_syntax::Diagnostic;
 use crate::program::{KernelId, all_or_errors};
 use crate::{Kernel, Options, Program};
 
-/// With more, what a batch holds between two stages falls out of the caches.
+/// More gain nothing.
 const LONGEST_BATCH: usize = 32;
-/// Large kernels gain nothing from company, and would only take more memory together.
-const MOST_VALUES: usize = 1 << 14;
 /// So that threads have enough to share.
 const FEWEST_BATCHES: usize = 16;
 
@@ -41,9 +39,7 @@ impl Program {
             Some(items) => pass.lower(&self.db, &items)?,
             None => batch.iter().map(|&id| self.function(id).clone()).collect(),
         };
-        let largest = functions.iter().map(|function| function.values.len()).max().unwrap_or(0);
-        let together = functions.chunks_mut((MOST_VALUES / largest.max(1)).max(1));
-        let compiled: Vec<_> = together.flat_map(|it| compile_batch(it, *options, &mut |_, _| {})).collect();
+        let compiled = compile_batch(&mut functions, *options, &mut |_, _| {});
         let results = batch.iter().zip(functions).zip(compiled).map(|((&id, function), compiled)| match compiled {
             Ok(compiled) => Ok(Kernel::new(&function, Arc::new(compiled))),
             Err(error) => Err(self.locate_all(id, &error)),

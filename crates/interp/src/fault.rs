@@ -79,7 +79,7 @@ impl fmt::Display for FaultKind {
         match self {
             FaultKind::BadLaunch(why) => f.write_str(why),
             FaultKind::OutOfBounds { memory, index, len } => {
-                write!(f, "index {index} is out of bounds of `{memory}`, whose length is {len}")
+                write!(f, "index {} is out of bounds of `{memory}`, whose length is {len}", index.cast_signed())
             }
             FaultKind::Runaway { step_limit } => {
                 write!(f, "runaway loop: no wave ended within the limit of {step_limit} steps")

@@ -410,7 +410,7 @@ impl Target {
     }
 
     #[inline]
-    pub(crate) fn has_half_registers(self) -> bool {
+    pub fn has_half_registers(self) -> bool {
         self.generation() >= Generation::Gfx11
     }
 }

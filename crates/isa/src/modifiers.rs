@@ -203,6 +203,11 @@ impl Select {
         use Select::*;
         [Byte0, Byte1, Byte2, Byte3, Word0, Word1, Dword]
     };
+
+    /// The part of this size at this offset, both in bytes.
+    pub fn of(offset: u8, size: u8) -> Select {
+        Select::ALL[usize::from(if size == 1 { offset } else { 4 + offset / 2 })]
+    }
 }
 
 /// What becomes of the rest of the result's register.

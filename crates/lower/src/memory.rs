@@ -55,6 +55,10 @@ impl<'a> Lowerer<'a> {
             return None;
         };
         let (scalar, value) = self.typed_operand(index);
+        // A buffer may be so long that a negative index, taken as unsigned, would lie in it.
+        if scalar == Scalar::I32 && matches!(self.out.function[memory].space, Space::Global { .. }) {
+            return Some((memory, self.at(index).cast(scalar, Scalar::I64, value)?));
+        }
         Some((memory, if Scalars::ANY_INTEGER.contains(scalar) { value } else { self.conform(None, Type::I32) }))
     }
 

@@ -1,6 +1,6 @@
 //! Rough sizes, in machine instructions, for the passes that trade size for speed.
 
-use gk_ssa::{BinaryOp, Block, Function, Op, Terminator, Type, UnaryOp, Value};
+use gk_ssa::{BinaryOp, Block, Cfg, Function, Op, Terminator, Type, UnaryOp, Value};
 
 pub(crate) fn of_instruction(function: &Function, inst: Value) -> u32 {
     use BinaryOp::*;
@@ -10,6 +10,7 @@ pub(crate) fn of_instruction(function: &Function, inst: Value) -> u32 {
         Op::Builtin(_) | Op::AssumeUniform | Op::Unary(UnaryOp::Bitcast | UnaryOp::Narrow) => 0,
         Op::Binary(UDiv | SDiv | URem | SRem) if function.as_constant(data.args[1]).is_some() => 3 * words * words,
         Op::Binary(UDiv | SDiv | URem | SRem) => 16 * words * words,
+        Op::Unary(UnaryOp::SignExtend) => 1,
         Op::Binary(FRem) => 32,
         Op::Binary(FDiv) | Op::Unary(UnaryOp::Sqrt) => 12,
         Op::Binary(Mul | UMulHi | SMulHi) => words * words,
@@ -25,4 +26,9 @@ pub(crate) fn of_blocks(function: &Function, blocks: &[Block]) -> u32 {
         function[block].insts.iter().map(|&inst| of_instruction(function, inst)).sum::<u32>() + u32::from(branches)
     };
     blocks.iter().map(of_block).sum()
+}
+
+/// How often the block may run, guessing that each loop goes round eight times.
+pub(crate) fn frequency(cfg: &Cfg, block: Block) -> u64 {
+    1 << (3 * cfg.loop_depth(block).min(8))
 }

@@ -3,7 +3,9 @@
 use gk_atomics::Remark;
 use gk_ssa::{Builtin, Cfg, Function, Op, Value};
 
-use crate::{Changed, Options, arrays, copies, dead_code, expand, flow, loops, simplify, tabulate};
+use crate::{
+    Changed, Options, arrays, copies, dead_code, expand, flow, loops, select_elements, share_arrays, simplify, tabulate,
+};
 
 /// A clean-up costs more than most passes, so passes share one wherever they can work on untidy input.
 const PIPELINE: &[Step] = &[
@@ -16,6 +18,7 @@ const PIPELINE: &[Step] = &[
     Step::Run(PROMOTE_ARRAYS),
     Step::Run(REDUCE_STRENGTH),
     Step::Repeat(3, &[Step::IfChanged(UNROLL_FULLY, AFTER_UNROLLING)]),
+    Step::IfChanged(SELECT_ELEMENTS, &[Step::CleanUp]),
     Step::Repeat(2, &[Step::IfChanged(UNSWITCH, &[Step::CleanUp])]),
     Step::Run(CONVERT_IFS),
     Step::Run(TABULATE),
@@ -26,6 +29,7 @@ const PIPELINE: &[Step] = &[
     Step::Run(HOIST),
     Step::Run(COUNT_BITS),
     Step::Run(PROMOTE_ELEMENTS),
+    Step::Run(SHARE_ARRAYS),
     Step::Run(UNROLL_PARTLY),
     Step::IfUntidy(&[Step::CleanUp, Step::Run(HOIST)]),
 ];
@@ -46,6 +50,8 @@ const SIMPLIFY_CFG: Pass = Pass::new("simplify-cfg", flow::simplify);
 const DEAD_CODE: Pass = Pass::new("dead-code", dead_code::remove);
 const ADD_PREHEADERS: Pass = Pass::new("add-preheaders", loops::add_preheaders);
 const PROMOTE_ARRAYS: Pass = Pass::new("promote-arrays", arrays::promote);
+const SELECT_ELEMENTS: Pass = Pass::new("select-elements", select_elements::run);
+const SHARE_ARRAYS: Pass = Pass::new("share-arrays", share_arrays::run);
 const HOIST: Pass = Pass::new("hoist", loops::hoist).for_loops();
 const UNROLL_FOR_ATOMICS: Pass = Pass::new("unroll-for-atomics", loops::unroll_for_atomics).for_loops();
 const UNROLL_FULLY: Pass = Pass::new("unroll-fully", loops::unroll_fully).for_loops();

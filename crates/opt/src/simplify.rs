@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use self::expr::Expr;
 pub(crate) use self::memory::synchronizes;
-use crate::{Changed, Options, dead_code};
+use crate::{Changed, Expansion, Options, dead_code};
 
 /// A second sweep is needed only when a loop's parameter turns out not to vary.
 const MAX_SWEEPS: u32 = 3;
@@ -59,6 +59,7 @@ struct Simplifier<'a> {
     function: &'a mut Function,
     cfg: &'a Cfg,
     wave_size: u32,
+    keeps_signed_indices: bool,
     ranges: Ranges,
     substitution: Substitution,
     numbers: FxHashMap<Expr, Value>,
@@ -80,6 +81,7 @@ impl<'a> Simplifier<'a> {
         Simplifier {
             cfg,
             wave_size: options.machine.wave_size,
+            keeps_signed_indices: options.expand == Expansion::Amd,
             ranges: Ranges::before_sweep(function),
             substitution: Substitution::new(function),
             numbers: FxHashMap::with_capacity_and_hasher(instruction_count, Default::default()),
@@ -268,7 +270,10 @@ impl<'a> Simplifier<'a> {
         let (data, source) = (&self.function[value], self.places[value].defined_in);
         let target = self.cfg.common_dominator(source, self.block);
         let is_there = |&arg: &Value| self.cfg.dominates(self.places[arg].defined_in, target);
-        let can_move = data.op.is_pure() && !self.has_left_loop_of(target) && data.args.iter().all(is_there);
+        // A load may go only where one of the two is sure to follow.
+        let is_arm = |block| matches!(self.cfg.incoming(block), [only] if only.from == target);
+        let may_run = data.op.is_pure() || (is_arm(source) && is_arm(self.block));
+        let can_move = may_run && !self.has_left_loop_of(target) && data.args.iter().all(is_there);
         if can_move {
             self.places[value].defined_in = target;
             self.function[target].insts.push(value);

@@ -1,6 +1,6 @@
 //! Appends instructions to a block.
 
-use crate::{BinaryOp, Block, Comparison, Edge, Function, Op, Origin, Terminator, Type, UnaryOp, Value};
+use crate::{Axis, BinaryOp, Block, Builtin, Comparison, Edge, Function, Op, Origin, Terminator, Type, UnaryOp, Value};
 
 /// Appends to `block`. To insert into a block, take its instructions out and append them again with the new ones.
 pub struct Builder<'f> {
@@ -48,6 +48,20 @@ impl<'f> Builder<'f> {
 
     pub fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
         self.append(Op::Select, self.function[if_true].ty, &[condition, if_true, if_false])
+    }
+
+    /// The thread's number in its group, in the order in which threads fill waves.
+    pub fn thread_number(&mut self) -> Value {
+        let size = self.function.group_size.expect("a kernel that is compiled has a shape");
+        let mut number = self.append(Op::Builtin(Builtin::LocalId(Axis::X)), Type::I32, &[]);
+        for (axis, stride) in [(Axis::Y, size[0]), (Axis::Z, size[0] * size[1])] {
+            if size[axis as usize] > 1 {
+                let id = self.append(Op::Builtin(Builtin::LocalId(axis)), Type::I32, &[]);
+                let offset = self.binary_constant(BinaryOp::Mul, id, stride.into());
+                number = self.binary(BinaryOp::Add, number, offset);
+            }
+        }
+        number
     }
 
     pub fn jump(&mut self, target: Block, args: &[Value]) {

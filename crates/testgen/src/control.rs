@@ -30,13 +30,14 @@ impl Generator {
             self.observe(scalar, &name);
         }
         for array in self.body.arrays.split_off(arrays) {
-            self.observe(array.scalar, &format!("{}[{}hash % {}]", array.name, array.base, array.len));
+            let key = if array.indices == Spread::Any { "hash" } else { "wave_first(hash)" };
+            self.observe(array.scalar, &format!("{}[{}{key} % {}]", array.name, array.base, array.len));
         }
     }
 
     fn statement(&mut self) {
         let bias = self.atomic_bias;
-        let statements: [(u32, Statement); 19] = [
+        let statements: [(u32, Statement); 21] = [
             (16, Self::binding),
             (16, Self::assignment),
             (6, Self::observation),
@@ -50,6 +51,8 @@ impl Generator {
             (4, Self::own_array),
             (6, Self::store),
             (3, Self::exchange),
+            (8, Self::idiom),
+            (2, Self::row_update),
             (1, Self::pressure),
             (8 * bias, Self::shared_update),
             (3 * bias, Self::owned_update),

@@ -58,6 +58,8 @@ pub(crate) struct Owned {
     /// What comes before the index, such as `4u32 * thread + `.
     pub(crate) base: String,
     pub(crate) has_atomics: bool,
+    /// How uniform its indices are kept.
+    pub(crate) indices: Spread,
 }
 
 /// What a `break`, `continue` or `return` would leave.

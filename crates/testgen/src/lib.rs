@@ -3,7 +3,7 @@
 //! A [`Kernel`] is source text with the arguments to launch it with. It stays in bounds, has no races, and leaves the
 //! same memory whatever the schedule, so every way of running it must agree at a given wave size.
 //!
-//! `generator` holds the state, and `expressions`, `control`, `memory` and `atomics` each write one kind of code. All
+//! `generator` holds the state, and `expressions`, `control`, `memory`, `idioms` and `atomics` each write one kind of code. All
 //! of their decisions go through `choices`, which records them as a tree. [`Kernel::shrink`] prunes that tree and
 //! generates again, so a shrunk kernel keeps the same promises. `edges` writes fixed kernels that cover each operation.
 
@@ -17,6 +17,7 @@ pub mod editor;
 mod expressions;
 mod generator;
 pub mod graphs;
+mod idioms;
 mod kernel;
 mod memory;
 mod shrink;

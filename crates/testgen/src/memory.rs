@@ -10,7 +10,7 @@ use crate::generator::{Generator, Owned, Spread, emit};
 const MOST_SHARED_BYTES: u32 = 24 * 1024;
 
 impl Generator {
-    fn element_type(&mut self) -> Scalar {
+    pub(crate) fn element_type(&mut self) -> Scalar {
         let (number, storage) = (self.number_type(), self.choices.pick(&STORAGE));
         if self.choices.one_in(4) { storage } else { number }
     }
@@ -51,7 +51,7 @@ impl Generator {
                 let values = if form == 3 {
                     (0..len).map(|_| self.element_value(scalar)).collect::<Vec<_>>().join(", ")
                 } else {
-                    len *= self.choices.pick(&[1, 4, 9]);
+                    len *= self.choices.pick(&[1, 4, 9, 8]);
                     format!("{}; {len}", self.element_value(scalar))
                 };
                 let name = self.fresh("array");
@@ -60,12 +60,13 @@ impl Generator {
             }
         };
         let has_atomics = !base.is_empty() && !STORAGE.contains(&scalar);
-        self.body.arrays.push(Owned { name, scalar, len, base, has_atomics });
+        let indices = self.choices.pick(&[Spread::Any, Spread::Group]);
+        self.body.arrays.push(Owned { name, scalar, len, base, has_atomics, indices });
         Some(())
     }
 
     pub(crate) fn element(&mut self, array: &Owned) -> String {
-        let (constant, spread) = (self.choices.below(array.len), self.spread());
+        let (constant, spread) = (self.choices.below(array.len), self.spread().min(array.indices));
         let index = if self.choices.one_in(3) { self.index(array.len, spread) } else { constant.to_string() };
         format!("{}[{}{index}]", array.name, array.base)
     }

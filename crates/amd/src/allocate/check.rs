@@ -170,7 +170,7 @@ mod tests {
         let options = Options { reduce: Strategy::Auto, verify: false };
         let mir = Analyzed::new(&function, target, options).unwrap().select().unwrap().mir;
         let flow = Flow::new(&mir);
-        let assign = || super::super::assign_homes(&mir, &flow, 256);
+        let assign = || super::super::assign_homes(&mir, &flow, 256, false);
         assert_eq!(check(&mir, &flow, &assign()), Ok(()));
 
         let written_in_loop = |opcode| {

@@ -7,10 +7,12 @@
 use smallvec::SmallVec;
 
 use super::flow::{Flow, Point};
-use crate::mir::{Kind, Mir, OperandExt, Role, Unit, UnitMap, Virtual};
+use crate::mir::{Instruction, Kind, Mir, OperandExt, Role, Unit, UnitMap, Virtual};
 
 /// A search for exact segments gives up after this many blocks, which keeps the whole pass linear.
 const SEARCH_LIMIT: usize = 96;
+/// How many loads an address is kept for, which bounds the registers that this costs.
+const MOST_IN_RUN: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Segment {
@@ -47,7 +49,7 @@ struct Mentions {
     is_moved: bool,
 }
 
-pub(super) fn analyze(mir: &Mir, flow: &Flow) -> Liveness {
+pub(super) fn analyze(mir: &Mir, flow: &Flow, keeps_addresses: bool) -> Liveness {
     let mut liveness =
         Liveness { segments: mir.unit_map(Segments::new()), moves: Vec::new(), definitions: mir.unit_map(0) };
     let mut mentions = mir.unit_map(Mentions::default());
@@ -55,7 +57,7 @@ pub(super) fn analyze(mir: &Mir, flow: &Flow) -> Liveness {
         liveness.segments[unit].push(Segment::own(unit, 0, 1));
         liveness.definitions[unit] = 1;
     }
-    scan_blocks(mir, flow, &mut liveness, &mut mentions);
+    scan_blocks(mir, flow, keeps_addresses, &mut liveness, &mut mentions);
     let mut search = Search { flow, visited: vec![None; flow.blocks.len()], pending: Vec::new(), through: Vec::new() };
     for unit in mir.units() {
         let (segments, mention) = (&mut liveness.segments[unit], mentions[unit]);
@@ -81,11 +83,18 @@ impl Segment {
 }
 
 /// Makes the segments that each block shows by itself. One that a read opens starts at its block's start.
-fn scan_blocks(mir: &Mir, flow: &Flow, liveness: &mut Liveness, mentions: &mut UnitMap<Mentions>) {
+fn scan_blocks(
+    mir: &Mir,
+    flow: &Flow,
+    keeps_addresses: bool,
+    liveness: &mut Liveness,
+    mentions: &mut UnitMap<Mentions>,
+) {
     for (block_index, block) in mir.blocks.iter().enumerate() {
         let (block_start, depth) = (flow.blocks[block_index].start, flow.blocks[block_index].depth);
         for (index, inst) in block.insts.iter().enumerate() {
             let point = flow.point(block_index, index);
+            let read_until = point + 1 + if keeps_addresses { replay_span(&block.insts, index) } else { 0 };
             inst.visit_registers(mir.target, |register: Virtual, role| {
                 for unit in register.units() {
                     let (segments, mention) = (&mut liveness.segments[unit], &mut mentions[unit]);
@@ -100,10 +109,10 @@ fn scan_blocks(mir: &Mir, flow: &Flow, liveness: &mut Liveness, mentions: &mut U
                     }
                     mention.is_read = true;
                     match segments.last_mut() {
-                        Some(last) if last.start >= block_start => last.end = point + 1,
+                        Some(last) if last.start >= block_start => last.end = read_until.max(last.end),
                         _ => {
                             mention.crosses_blocks = true;
-                            segments.push(Segment::own(unit, block_start, point + 1));
+                            segments.push(Segment::own(unit, block_start, read_until));
                         }
                     }
                 }
@@ -117,6 +126,18 @@ fn scan_blocks(mir: &Mir, flow: &Flow, liveness: &mut Liveness, mentions: &mut U
                 }
             }
         }
+    }
+}
+
+/// For how many points a load's sources should outlive it. Loads in a row may all be issued again after a page fault,
+/// so one that overwrote an address would have to be set apart from the rest.
+fn replay_span(insts: &[Instruction], index: usize) -> Point {
+    let is_load =
+        |inst: &Instruction| inst.machine().is_some_and(|it| it.opcode.class().is_vmem() && !it.defs[0].is_none());
+    match insts[index..].iter().take(MOST_IN_RUN).take_while(|inst| is_load(inst)).count() {
+        0 => 0,
+        1 if !insts[..index].last().is_some_and(is_load) => 0,
+        loads => 2 * loads as Point - 1,
     }
 }
 

@@ -5,10 +5,16 @@ use gk_isa::{Action, Inst, Opcode, Operand, Reg, Target, Type};
 use smallvec::SmallVec;
 
 use super::coalesce::alignment;
+use super::flow::Flow;
+use super::moves::Output;
 use super::{Assignment, Home, SCALAR_TEMPORARIES, spare_pair};
 use crate::emit::MaskOp;
-use crate::mir::{Bank, Instruction, Kind, Mir, OperandExt, Role, Virtual, physical};
+use crate::mir::{Bank, IndexedMove, Instruction, Kind, Mir, OperandExt, Role, Virtual, physical};
 use crate::scratch::{self, Place};
+
+/// Modes of `s_set_gpr_idx_on`.
+const INDEXES_SOURCE: Operand = Operand::Const(1);
+const INDEXES_RESULT: Operand = Operand::Const(8);
 
 pub(super) struct Rewritten {
     pub lines: Vec<Line>,
@@ -19,7 +25,7 @@ pub(super) struct Rewritten {
 struct Rewriter<'a> {
     assignment: &'a Assignment,
     target: Target,
-    lines: Vec<Line>,
+    output: Output,
     origin: u32,
     /// Scalar slots below this are lanes of vector registers.
     slots_in_lanes: u32,
@@ -36,29 +42,31 @@ enum Direction {
     Spill,
 }
 
-pub(super) fn rewrite(mir: &Mir, assignment: &Assignment, array_bytes: u32) -> Rewritten {
+pub(super) fn rewrite(mir: &Mir, flow: &Flow, assignment: &Assignment, array_bytes: u32) -> Rewritten {
     let (target, lane_slots) = (mir.target, assignment.lane_registers.len() as u32 * mir.target.lanes());
     let mut rewriter = Rewriter {
         assignment,
         target,
-        lines: Vec::with_capacity(mir.blocks.iter().map(|block| block.insts.len()).sum()),
+        output: Output::new(target, mir.blocks.iter().map(|block| block.insts.len()).sum()),
         origin: 0,
         slots_in_lanes: if assignment.scalar.slots <= lane_slots { lane_slots } else { lane_slots - target.lanes() },
         first_word: array_bytes / 4,
         stand_ins: SmallVec::new(),
     };
     let mut labels = vec![0; mir.label_count()];
-    for block in &mir.blocks {
-        labels[block.label.0 as usize] = rewriter.lines.len() as u32;
+    for (index, block) in mir.blocks.iter().enumerate() {
+        labels[block.label.0 as usize] = rewriter.output.lines.len() as u32;
+        let is_only_way_in = flow.blocks[index].predecessors(Bank::Scalar).eq(index.checked_sub(1));
+        rewriter.output.start_block(is_only_way_in);
         block.insts.iter().for_each(|inst| rewriter.instruction(inst));
     }
     let slots_in_memory = assignment.vector.slots + assignment.scalar.slots.saturating_sub(rewriter.slots_in_lanes);
-    Rewritten { lines: rewriter.lines, labels, slots_in_memory }
+    Rewritten { lines: rewriter.output.lines, labels, slots_in_memory }
 }
 
 impl Rewriter<'_> {
     fn push(&mut self, inst: Inst) {
-        self.lines.push(Line { inst, origin: self.origin });
+        self.output.push(Line { inst, origin: self.origin });
     }
 
     #[inline]
@@ -96,12 +104,33 @@ impl Rewriter<'_> {
                 };
                 Inst::new(opcode, &[self.physical(*to).into()], &[from.map(|register| self.physical(register))])
             }
+            Kind::Indexed(indexed) => self.begin_indexed_move(indexed),
             Kind::Wave(_) => unreachable!("pseudos are expanded before allocation"),
         };
-        self.push(rewritten);
+        match inst.kind {
+            Kind::Copy { .. } => self.output.push_copy(Line { inst: rewritten, origin: self.origin }),
+            _ => self.push(rewritten),
+        }
         if may_spill {
             inst.visit_writes(|register| self.transfer(register, Direction::Spill));
         }
+    }
+
+    /// Writes all but the last instruction, and gives that.
+    fn begin_indexed_move(&mut self, &IndexedMove { array, index, word, is_store }: &IndexedMove) -> Inst {
+        let (first, word) = (self.physical(array).part(0, 1).into(), self.physical(word).into());
+        let index = index.map(|register| self.physical(register));
+        let (to, from, opcode, mode) = match is_store {
+            true => (first, word, Opcode::VMovreldB32, INDEXES_RESULT),
+            false => (word, first, Opcode::VMovrelsB32, INDEXES_SOURCE),
+        };
+        if self.target.has(opcode) {
+            self.push(Inst::new(Opcode::SMovB32, &[Reg::M0.into()], &[index]));
+            return Inst::new(opcode, &[to], &[from]);
+        }
+        self.push(Inst::new(Opcode::SSetGprIdxOn, &[], &[index, mode]));
+        self.push(Inst::new(Opcode::VMovB32, &[to], &[from]));
+        Inst::new(Opcode::SSetGprIdxOff, &[], &[])
     }
 
     fn reload_operands(&mut self, inst: &Instruction) {

@@ -106,7 +106,10 @@ impl Emitter<'_> {
             }
             return Words::two(self.op(low, &[a.low(), b.low()]), self.op(high, &[a.high(), b.high()]));
         }
-        if adds && self.target.has(VLshlAddU64) {
+        // Making a pair costs a move, unless a loop does it once.
+        let in_loop = self.sharing.as_ref().is_some_and(|sharing| sharing.depth() > 0);
+        let is_pair = |words: Words| self.mir.joined(words).is_some() || (in_loop && words.high() == ZERO);
+        if adds && self.target.has(VLshlAddU64) && is_pair(a) && is_pair(b) {
             return self.op_on_words(VLshlAddU64, &[a, Words::one(ZERO), b]);
         }
         let (low, high) = if adds { (VAddCoU32, VAddcCoU32) } else { (VSubCoU32, VSubbCoU32) };

@@ -5,7 +5,8 @@ use gk_ssa::{Block, Cfg, MemoryId, Table};
 use rustc_hash::FxHashMap;
 
 use super::Emitter;
-use crate::mir::{Bank, Operand, OperandExt, Words};
+use super::narrow::Fact;
+use crate::mir::{Bank, Operand, OperandExt, Unit, Words};
 
 /// Something older than this many register units is computed again, which is cheaper than keeping it.
 const MAX_AGE: usize = 320;
@@ -27,6 +28,7 @@ pub(crate) enum Purpose {
         bank: Bank,
         memory: MemoryId,
         bytes: i64,
+        is_signed: bool,
     },
     /// The lane mask of a scalar comparison.
     Mask(gk_isa::Opcode),
@@ -38,6 +40,7 @@ pub(crate) struct Sharing<'a> {
     place: Block,
     known: FxHashMap<(Purpose, Words), (Operand, Block)>,
     ends: Table<Block, BodyEnd>,
+    pub(super) facts: FxHashMap<Unit, Fact>,
 }
 
 /// Where a finished block can take more instructions: before it hands its lanes on.
@@ -51,7 +54,8 @@ struct BodyEnd {
 impl<'a> Sharing<'a> {
     pub fn new(function: &gk_ssa::Function, cfg: &'a Cfg) -> Self {
         let known = FxHashMap::with_capacity_and_hasher(14, Default::default());
-        Sharing { cfg, place: function.entry(), known, ends: Table::new(&function.blocks, BodyEnd::default()) }
+        let ends = Table::new(&function.blocks, BodyEnd::default());
+        Sharing { cfg, place: function.entry(), known, ends, facts: FxHashMap::default() }
     }
 
     pub fn depth(&self) -> u32 {
@@ -75,7 +79,12 @@ impl<'a> Sharing<'a> {
 
 impl Emitter<'_> {
     pub fn enter_ssa_block(&mut self, block: Block) {
-        self.sharing.as_mut().expect("selection shares").place = block;
+        let sharing = self.sharing.as_mut().expect("selection shares");
+        // After a loop, its scalars hold nothing for the lanes that left early.
+        if sharing.cfg.innermost_loop(sharing.place).is_some_and(|id| !sharing.cfg.loop_contains(id, block)) {
+            sharing.facts = FxHashMap::default();
+        }
+        sharing.place = block;
     }
 
     /// Nothing may be shared between this and the next SSA block.

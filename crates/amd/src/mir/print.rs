@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use gk_isa::Target;
 
-use super::{Instruction, Kind, Mir, Operand, Virtual, WaveAction, WavePseudo, Words};
+use super::{IndexedMove, Instruction, Kind, Mir, Operand, Virtual, WaveAction, WavePseudo, Words};
 
 impl Display for Virtual {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -41,6 +41,9 @@ impl Instruction {
             Kind::Machine(inst) => write!(f, "{}", inst.display(target)),
             Kind::Copy { to, from } => write!(f, "COPY {to}, {}", operand(*from)),
             Kind::Wave(pseudo) => pseudo.fmt(f),
+            &Kind::Indexed(IndexedMove { array, index, word, is_store }) => {
+                write!(f, "INDEXED_{} {word}, {array}, {}", if is_store { "STORE" } else { "LOAD" }, operand(index))
+            }
         })
     }
 }

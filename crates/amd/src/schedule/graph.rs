@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use gk_isa::{Action, Cache, Class, Target};
-use gk_ssa::MemoryId;
+use gk_isa::{Class, Target};
 
 use crate::effects::{Flags, Freedom};
-use crate::mir::{Instruction, Kind, Mir, OperandExt, Unit, UnitMap};
+use crate::mir::{Footprint, Instruction, Kind, Mir, OperandExt, Unit, UnitMap};
 
 /// A set of a region's instructions. Its size bounds a region, which keeps the work linear.
 pub(super) type Nodes = u128;
@@ -41,9 +40,11 @@ pub(super) struct Node {
     pub earliest: u32,
     /// Vector registers that its result takes until it is used.
     pub holds: u32,
+    /// The same for the scalar registers that a load fills.
+    pub holds_scalars: u32,
 }
 
-/// The accesses to one register or memory since it was last written.
+/// The accesses to one register since it was last written.
 #[derive(Clone, Copy, Default)]
 struct History {
     readers: Nodes,
@@ -56,9 +57,11 @@ pub(super) struct Graph {
     pub flag_writers: Nodes,
     region: u32,
     units: UnitMap<History>,
-    memories: Vec<(MemoryId, History)>,
+    accesses: Vec<(u8, Footprint)>,
     /// The runs of instructions during which a flag is live, last first.
     flag_runs: Vec<Range<usize>>,
+    /// Each maker of a loop's next value, with a later instruction that reads its last.
+    late_readers: Vec<(usize, usize)>,
 }
 
 impl Graph {
@@ -69,8 +72,9 @@ impl Graph {
             flag_writers: 0,
             region: 0,
             units,
-            memories: Vec::new(),
+            accesses: Vec::new(),
             flag_runs: Vec::new(),
+            late_readers: Vec::new(),
         }
     }
 
@@ -80,7 +84,7 @@ impl Graph {
         self.region += 1;
         self.flag_writers = 0;
         self.nodes.clear();
-        self.memories.clear();
+        self.accesses.clear();
         insts[region.clone()].iter().for_each(|inst| self.add(mir, inst));
         for run in self.flag_runs.iter().map(|run| run.start - region.start..run.end - region.start) {
             // Its first instruction waits for all that the rest need, so that once begun it can always finish.
@@ -89,6 +93,13 @@ impl Graph {
             (self.nodes[run.start].after, self.nodes[run.start].opens) = (needed & !all, all);
             let in_order = run.clone().zip(run.skip(1));
             in_order.for_each(|(previous, index)| self.nodes[index].after |= 1 << previous);
+        }
+        while let Some((maker, reader)) = self.late_readers.pop() {
+            let run = self.flag_runs.iter().find(|run| run.contains(&(region.start + maker)));
+            let waiting = run.map_or(maker, |run| run.start - region.start);
+            if !self.depends(reader, waiting) {
+                self.nodes[waiting].after |= 1 << reader;
+            }
         }
         for index in (0..self.nodes.len()).rev() {
             let node = &mut self.nodes[index];
@@ -102,6 +113,16 @@ impl Graph {
             }
         }
         Some(region)
+    }
+
+    /// Whether `node` is `other`, or must come after it.
+    fn depends(&self, node: usize, other: usize) -> bool {
+        let (mut found, mut new): (Nodes, Nodes) = (0, 1 << node);
+        while new != 0 {
+            found |= new;
+            new = members(new).fold(0, |all, index| all | self.nodes[index].after) & !found;
+        }
+        found >> other & 1 == 1
     }
 
     fn find_last_region(&mut self, insts: &[Instruction]) -> Option<Range<usize>> {
@@ -141,27 +162,30 @@ impl Graph {
         let mut node = Node { issue, latency, ..Node::default() };
         inst.visit_reads(|register| register.units().for_each(|unit| node.uses |= self.history(unit).read(index)));
         inst.visit_writes(|register| {
-            node.holds += if register.is_vector() { register.width.into() } else { 0 };
+            node.holds +=
+                if register.is_vector() && !mir[register.first].is_permanent { register.width.into() } else { 0 };
             register.units().for_each(|unit| node.after |= self.history(unit).write(index));
         });
-        if let (Some(memory), Some(access)) = (inst.memory, inst.machine()) {
-            let known = self.memories.iter().position(|known| known.0 == memory).unwrap_or_else(|| {
-                self.memories.push((memory, History::default()));
-                self.memories.len() - 1
-            });
-            // Atomic loads keep their order. In shared memory all loads do, as they finish in order anyway.
-            let is_plain_load = matches!(access.opcode.action(), Action::Load(_) | Action::LoadPair(..))
-                && access.mods.cache == Cache::NONE
-                && access.opcode.class() != Class::Shared;
-            let history = &mut self.memories[known].1;
-            node.after |= if is_plain_load { history.read(index) } else { history.write(index) };
+        if let Some(load) = inst.machine().filter(|inst| inst.opcode.class() == Class::Smem) {
+            node.holds_scalars = load.defs[0].register().map_or(0, |register| register.width.into());
+        }
+        if let Some(footprint) = inst.footprint.map(|id| mir.footprints[id]) {
+            for (earlier, other) in self.accesses.iter().rev().filter(|(_, other)| other.conflicts(&footprint)) {
+                node.after |= 1 << earlier;
+                if other.elements.is_none() {
+                    break;
+                }
+            }
+            self.accesses.push((index, footprint));
         }
         // A loop's next value can take the register of its last only if it is made after that one's readers.
         if let Kind::Copy { to, from } = inst.kind
             && let (Some(last), Some(next)) = (mir[to.first].prefers, from.register())
             && let Some(maker) = self.history(next.first).writer
         {
-            self.nodes[usize::from(maker)].after |= self.history(last).readers & ((1 << maker) - 1);
+            let (readers, earlier) = (self.history(last).readers, (1 << maker) - 1);
+            self.nodes[usize::from(maker)].after |= readers & earlier;
+            self.late_readers.extend(members(readers & !earlier).map(|reader| (usize::from(maker), reader)));
         }
         node.after = (node.after | node.uses) & !(1 << index);
         self.flag_writers |= Nodes::from(inst.effects.writes != Flags::NONE) << index;
@@ -187,7 +211,7 @@ fn timing(target: Target, inst: &Instruction) -> (u32, u32) {
         Kind::Machine(ref inst) => inst.opcode.class(),
         Kind::Copy { to, from } if from.register().is_some_and(|from| from.bank == to.bank) => return (0, 0),
         Kind::Copy { to, .. } if !to.is_vector() => Class::Salu,
-        Kind::Copy { .. } => Class::Valu,
+        Kind::Copy { .. } | Kind::Indexed(_) => Class::Valu,
         Kind::Wave(_) => return (40, 40),
     };
     // Before gfx10 a wave issues only every fourth cycle, which hides the depth of the pipelines.

@@ -19,6 +19,8 @@ pub(crate) struct Interface {
     pub shared_bytes: u32,
     /// Of the private arrays. Spill slots follow them.
     pub scratch_bytes: u32,
+    /// Whether it has arrays in registers.
+    pub indexes_registers: bool,
     pub tables: Vec<u32>,
 }
 
@@ -42,6 +44,7 @@ impl Registers {
             match survey.space(function, id) {
                 Space::Global { .. } => {}
                 Space::Shared { len } => shared.push((id, u64::from(len) * u64::from(memory.element.size()))),
+                Space::Private { .. } if survey.register_arrays.iter().any(|array| array.0 == id) => {}
                 Space::Private { len } => scratch.push((id, u64::from(len) * u64::from(memory.element.size()))),
             }
         }
@@ -124,6 +127,7 @@ impl Selector<'_> {
         }
         self.read_local_ids(inputs.last_thread_axis.into());
         Interface {
+            indexes_registers: !self.survey.register_arrays.is_empty(),
             arguments,
             inputs,
             group_size,

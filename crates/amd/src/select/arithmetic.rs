@@ -4,8 +4,8 @@ use gk_isa::{Condition, Opcode::*};
 use gk_ssa::{BinaryOp, Comparison, Op, Type, UnaryOp, Value, ValueData};
 
 use super::{Location, Selector};
-use crate::emit::{ALL_LANES, Float, MaskOp, Test, ZERO, word};
-use crate::mir::{Operand, Words};
+use crate::emit::{Float, MaskOp, Test, ZERO, word};
+use crate::mir::{Operand, OperandExt, Words};
 
 impl Selector<'_> {
     /// Takes changes of sign into the source's modifiers, where it needs the vector unit anyway.
@@ -46,6 +46,7 @@ impl Selector<'_> {
             }
             ZeroExtend if to == Type::I64 => Words::two(a.low(), ZERO),
             SignExtend => Words::two(a.low(), self.emit.binary32(BinaryOp::AShr, a.low(), word(31))),
+            Narrow if let Some(low) = self.narrowed_shift(operand) => Words::one(low),
             ZeroExtend | Narrow => Words::one(a.low()),
             Bitcast => a,
             UnsignedToFloat | SignedToFloat | HalfToFloat => {
@@ -101,7 +102,9 @@ impl Selector<'_> {
         if data.ty == Type::Bool {
             return Location::Test(self.logic(op, self.test(a), self.test(b)));
         }
-        Location::Words(if op.is_float() {
+        Location::Words(if let Some(fused) = self.three_way_choice(op, a, b) {
+            fused
+        } else if op.is_float() {
             let (a, b) = (self.float(a), self.float(b));
             self.emit.float_binary(op, a, b)
         } else if let Some(fused) = self.fuse(op, a, b) {
@@ -112,7 +115,30 @@ impl Selector<'_> {
         })
     }
 
-    fn logic(&mut self, op: BinaryOp, a: Test, b: Test) -> Test {
+    /// A minimum or maximum of an `f32` that is itself one.
+    fn three_way_choice(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Words> {
+        use BinaryOp::{FMax, FMin};
+        if !matches!(op, FMin | FMax) || self.function[a].ty != Type::F32 {
+            return None;
+        }
+        [(a, b), (b, a)].into_iter().find_map(|(first, z)| {
+            let (inner, x, y) = self.absorbable_binary(first)?;
+            let bound = |value| self.function.as_constant(value).map(|bits| f32::from_bits(bits as u32));
+            let opcode = match (op, inner) {
+                (FMin, FMin) => VMin3F32,
+                (FMax, FMax) => VMax3F32,
+                // The median of a NaN is the lower bound, and it may confuse an upper bound of zero with -0.0.
+                (FMin, FMax) if bound(y)? < bound(z)? && bound(z)? != 0.0 => VMed3F32,
+                _ => return None,
+            };
+            let sources = [x, y, z].map(|value| self.float(value));
+            let operands = sources.map(|source| source.words.low());
+            let is_better = operands.iter().any(|it| it.is_vector()) && !self.was_fused(first);
+            (is_better && self.fits_in_one(opcode, &operands)).then(|| self.emit.float_op(opcode, &sources).words)
+        })
+    }
+
+    pub(super) fn logic(&mut self, op: BinaryOp, a: Test, b: Test) -> Test {
         let ((a, not_a), (b, not_b)) = (self.emit.mask_or_opposite(a), self.emit.mask_or_opposite(b));
         let [plain, second_negated, both_negated] = match op {
             BinaryOp::And => [MaskOp::AND, MaskOp::AND_NOT, MaskOp::NOR],
@@ -162,21 +188,5 @@ impl Selector<'_> {
     pub(super) fn fma(&mut self, data: &ValueData) -> Location {
         let [a, b, c] = [0, 1, 2].map(|index| self.float(data.args[index]));
         Location::Words(self.emit.fma(a, b, c).words)
-    }
-
-    pub(super) fn choice(&mut self, data: &ValueData) -> Location {
-        let (condition, if_true, if_false) = (self.test(data.args[0]), data.args[1], data.args[2]);
-        if data.ty != Type::Bool {
-            let (if_true, if_false) = (self.words(if_true), self.words(if_false));
-            return Location::Words(self.emit.select(condition, if_true, if_false));
-        }
-        let (mask, negated) = self.emit.mask_or_opposite(condition);
-        let condition = Test::Mask { mask, negated };
-        let [if_true, if_false] =
-            [(condition, if_true), (!condition, if_false)].map(|(taken, value)| match self.test(value) {
-                Test::Mask { mask: ALL_LANES, negated: false } => taken,
-                test => self.logic(BinaryOp::And, taken, test),
-            });
-        Location::Test(self.logic(BinaryOp::Or, if_true, if_false))
     }
 }

@@ -7,9 +7,12 @@ use smallvec::SmallVec;
 
 use super::Selector;
 use super::address::Index;
+use crate::emit::Field;
 
-/// Accesses combine only within a run of this many words of one memory, which bounds the registers that they hold.
-const MAX_RUN_WORDS: u32 = 32;
+/// Accesses combine only within a run of this many bytes of one memory, which bounds the registers that they hold.
+const MAX_RUN_BYTES: u32 = 128;
+/// As many bytes as the widest vector access holds.
+const MAX_MEMBERS: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct Group {
@@ -23,7 +26,11 @@ pub(super) struct Group {
 
 /// A group of loads is emitted at its first member, and a group of stores at its last.
 #[derive(Default)]
-pub(super) struct Combined(FxHashMap<Value, Option<Group>>);
+pub(super) struct Combined {
+    groups: FxHashMap<Value, Option<Group>>,
+    /// Where the narrow loads that have been done lie in their registers.
+    pub fields: FxHashMap<Value, Field>,
+}
 
 #[derive(Clone, Copy)]
 struct Access {
@@ -35,18 +42,28 @@ struct Access {
     index: Index,
 }
 
-#[derive(Clone, Copy)]
+/// Accesses to one memory among which no load follows a store to its element, so that loads may rise and stores sink.
+#[derive(Default)]
 struct Run {
     number: u32,
-    words: u32,
-    /// Stores with different bases might overlap, so a run of stores has one base.
-    stores_to: Option<Option<Value>>,
+    /// Of its loads, and of its stores.
+    bytes: [u32; 2],
+    /// What all its indices have as their base, if they agree.
+    base: Option<Option<Value>>,
+    stored: SmallVec<[i64; 8]>,
+}
+
+impl Run {
+    fn admits(&self, index: Index, is_store: bool) -> bool {
+        let is_apart = || self.base == Some(index.base) && !self.stored.contains(&index.constant);
+        self.bytes[usize::from(is_store)] < MAX_RUN_BYTES && ((self.stored.is_empty() && !is_store) || is_apart())
+    }
 }
 
 impl Selector<'_> {
     /// The group to emit at this access, if any.
     pub(super) fn group_at(&mut self, inst: Value, memory: MemoryId) -> Option<Group> {
-        self.combined.0.remove(&inst).unwrap_or_else(|| {
+        self.combined.groups.remove(&inst).unwrap_or_else(|| {
             let index = self.split_index(memory, self.function[inst].args[0]);
             Some(Group { members: smallvec::smallvec![inst], index, distance: None })
         })
@@ -61,17 +78,17 @@ impl Selector<'_> {
             return;
         }
         let mut accesses = self.find_accesses(insts);
-        accesses.sort_unstable_by_key(|access| (access.run, access.index.base, access.index.constant, access.position));
-        for neighbours in accesses.chunk_by(|a, b| (a.run, a.index.base) == (b.run, b.index.base)) {
-            // Two stores to one element must keep their order.
+        accesses
+            .sort_unstable_by_key(|access| (access.run, access.index.family(), access.index.constant, access.position));
+        for neighbours in accesses.chunk_by(|a, b| (a.run, a.index.family()) == (b.run, b.index.family())) {
             if neighbours.len() > 1 && neighbours.windows(2).all(|pair| pair[0].index != pair[1].index) {
                 self.form_groups(neighbours);
             }
         }
     }
 
-    fn find_accesses(&self, insts: &[Value]) -> Vec<Access> {
-        let (mut accesses, mut runs, mut run_count) = (Vec::new(), FxHashMap::<MemoryId, Run>::default(), 0);
+    fn find_accesses(&self, insts: &[Value]) -> SmallVec<[Access; 8]> {
+        let (mut accesses, mut runs, mut run_count) = (SmallVec::new(), FxHashMap::<MemoryId, Run>::default(), 0);
         for (position, &inst) in (0..).zip(insts) {
             let data = &self.function[inst];
             let (Op::Load(memory) | Op::Store(memory)) = data.op else {
@@ -80,19 +97,19 @@ impl Selector<'_> {
                 }
                 continue;
             };
-            let words = self.function[memory].element.size() / 4;
-            if words == 0 || self.survey.fills_table(data.op) || matches!(self.space(memory), Space::Private { .. }) {
+            if self.survey.fills_table(data.op) || matches!(self.space(memory), Space::Private { .. }) {
                 continue;
             }
             let index = self.split_index(memory, data.args[0]);
-            let stores_to = data.op.has_effect().then_some(index.base);
-            let run = runs.entry(memory).or_insert(Run { number: 0, words: MAX_RUN_WORDS, stores_to });
-            if run.stores_to != stores_to || run.words >= MAX_RUN_WORDS {
-                run_count += 1;
-                *run = Run { number: run_count, words: 0, stores_to };
+            let (is_store, run) = (data.op.has_effect(), runs.entry(memory).or_default());
+            if run.number == 0 || !run.admits(index, is_store) {
+                run_count += 2;
+                *run = Run { number: run_count, base: Some(index.base), ..Run::default() };
             }
-            run.words += words;
-            accesses.push(Access { inst, position, run: run.number, memory, index });
+            run.base.take_if(|base| *base != index.base);
+            run.bytes[usize::from(is_store)] += self.function[memory].element.size();
+            run.stored.extend(is_store.then_some(index.constant));
+            accesses.push(Access { inst, position, run: run.number + u32::from(is_store), memory, index });
         }
         accesses
     }
@@ -102,7 +119,7 @@ impl Selector<'_> {
             let adjacent = 1
                 + (1..)
                     .zip(later)
-                    .take(7)
+                    .take(MAX_MEMBERS - 1)
                     .take_while(|(step, next)| next.index.constant == first.index.constant + step)
                     .count();
             let (count, distance) = match (2..=adjacent).rev().find(|&count| self.has_wide_access(first, count as u32))
@@ -123,7 +140,7 @@ impl Selector<'_> {
                     index: first.index,
                     distance,
                 };
-                self.combined.0.insert(member.inst, (Some(member.position) == emitted_at).then(group));
+                self.combined.groups.insert(member.inst, (Some(member.position) == emitted_at).then(group));
             }
         }
     }
@@ -131,13 +148,18 @@ impl Selector<'_> {
     fn has_wide_access(&self, first: &Access, count: u32) -> bool {
         let memory = &self.function[first.memory];
         let bytes = count * memory.element.size();
+        let packs = memory.element.size() < 4 && self.function[first.inst].op.has_effect();
+        if !bytes.is_multiple_of(4) || (packs && !self.target.has(Opcode::VPermB32)) {
+            return false;
+        }
         if let Space::Shared { .. } = memory.space {
             let base_zeros =
                 first.index.base.map_or(32, |base| self.ranges.trailing_zeros(base) + memory.element.size().ilog2());
             let alignment = base_zeros.min(self.array_bytes(first.memory, first.index).trailing_zeros());
-            return matches!(bytes, 8 | 16) && alignment >= bytes.ilog2();
+            return matches!(bytes, 4 | 8 | 16) && alignment >= bytes.ilog2();
         }
         if self.function[first.inst].op.has_effect() || !self.may_load_as_scalar(first.memory, first.index) {
+            // Under HSA, a vector access to device memory need not be aligned.
             return bytes <= 16;
         }
         let exists = || {
@@ -150,7 +172,8 @@ impl Selector<'_> {
     /// Each of a pair's two offsets has eight bits, and counts either elements or strides of 64 of them.
     fn pair_distance(&self, first: &Access, second: &Access) -> Option<u32> {
         let distance = u32::try_from(second.index.constant - first.index.constant).ok()?;
-        let is_shared = matches!(self.function[first.memory].space, Space::Shared { .. });
-        (is_shared && (distance < 256 || (distance.is_multiple_of(64) && distance / 64 < 256))).then_some(distance)
+        let memory = &self.function[first.memory];
+        let has_pairs = matches!(memory.space, Space::Shared { .. }) && memory.element.size() >= 4;
+        (has_pairs && (distance < 256 || (distance.is_multiple_of(64) && distance / 64 < 256))).then_some(distance)
     }
 }

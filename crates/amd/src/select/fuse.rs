@@ -4,7 +4,7 @@ use gk_isa::{Opcode, Opcode::*};
 use gk_ssa::{BinaryOp, BinaryOp::*, Op, Type, UnaryOp, Value};
 
 use super::{Location, Selector};
-use crate::emit::{ZERO, word, words_of};
+use crate::emit::{ONES, ZERO, word};
 use crate::mir::{Operand, OperandExt, Words};
 
 /// `outer(inner(a, b), c)` as a vector instruction of `a`, `b` and `c`.
@@ -32,25 +32,29 @@ impl Selector<'_> {
         let orders = [(a, b), (b, a)];
         let orders = orders.iter().take(1 + usize::from(op.is_commutative()));
         if self.function[a].ty == Type::I64 {
+            if op == Mul {
+                return self.signed_multiply64(a, b, Words::two(ZERO, ZERO));
+            }
             return orders.filter(|_| op == Add).find_map(|&(product, addend)| self.multiply_add64(product, addend));
         }
         let special = match op {
             Mul => self.short_multiply(a, b, None).or_else(|| self.shift_and_add(a, b)),
-            And => self.bit_field(a, b),
+            And => self.bit_field(a, b).or_else(|| orders.clone().find_map(|&(x, mask)| self.low_bits(x, mask))),
             AShr => self.signed_bit_field(a, b),
-            Sub => self.add_condition(op, a, b),
+            Sub => self.add_condition(op, a, b).or_else(|| self.subtract_product(a, b)),
             Add => orders
                 .clone()
                 .find_map(|&(x, flag)| self.add_condition(op, x, flag).or_else(|| self.funnel_shift(x, flag))),
-            Or | Xor => orders
-                .clone()
-                .find_map(|&(left, right)| self.funnel_shift(left, right).or_else(|| self.bit_choice(left, right))),
+            Or | Xor => orders.clone().find_map(|&(left, right)| {
+                let shifted = self.funnel_shift(left, right).or_else(|| self.rotation(op, left, right));
+                shifted.or_else(|| self.bit_choice(left, right))
+            }),
             _ => None,
         };
         special.or_else(|| orders.clone().find_map(|&(inner, other)| self.absorb(op, inner, other))).map(Words::one)
     }
 
-    fn absorbable_binary(&self, value: Value) -> Option<(BinaryOp, Value, Value)> {
+    pub(super) fn absorbable_binary(&self, value: Value) -> Option<(BinaryOp, Value, Value)> {
         let data = self.absorbable(value)?;
         if let Op::Binary(op) = data.op { Some((op, data.args[0], data.args[1])) } else { None }
     }
@@ -80,7 +84,7 @@ impl Selector<'_> {
     }
 
     /// Absorbing an instruction that has itself absorbed one would bring that one back.
-    fn was_fused(&mut self, value: Value) -> bool {
+    pub(super) fn was_fused(&mut self, value: Value) -> bool {
         let result = self.word(value);
         let last = self.emit.block().insts.iter().rev().take(16).filter_map(|inst| inst.machine());
         last.into_iter().find(|inst| inst.defs[0] == result).is_some_and(|inst| !inst.srcs[2].is_none())
@@ -93,6 +97,7 @@ impl Selector<'_> {
             (UMin, UMax) if first <= second => Some(VMed3U32),
             (UMax, UMin) if first >= second => Some(VMed3U32),
             (SMin, SMax) if first as i32 <= second as i32 => Some(VMed3I32),
+            (UMin, SMax) if first <= second && second < 1 << 31 => Some(VMed3I32),
             (SMax, SMin) if first as i32 >= second as i32 => Some(VMed3I32),
             _ => None,
         }
@@ -114,44 +119,16 @@ impl Selector<'_> {
         }
     }
 
-    /// Whether a long instruction takes the operands with no more than constants moved to registers, which a loop does once.
-    fn fits_in_one(&self, opcode: Opcode, operands: &[Operand]) -> bool {
+    /// Whether a long instruction takes the operands with at most one constant moved to a register, or in a loop any.
+    pub(super) fn fits_in_one(&self, opcode: Opcode, operands: &[Operand]) -> bool {
         let is_literal =
             |operand: &Operand| operand.constant().is_some_and(|bits| !self.target.is_inline(bits, gk_isa::Type::U32));
         let literals = operands.iter().filter(|operand| is_literal(operand)).count() as u32;
         let scalars =
             operands.iter().filter(|operand| !operand.is_vector() && operand.constant().is_none()).count() as u32;
         let limit = self.target.constant_bus_limit(opcode);
-        let literals_fit = literals <= u32::from(self.target.has_vop3_literals()) && scalars + literals <= limit;
+        let literals_fit = literals <= 1 + u32::from(self.target.has_vop3_literals() && scalars < limit);
         scalars <= limit && (literals_fit || self.cfg.loop_depth(self.block) > 0)
-    }
-
-    /// The 24-bit multiplier runs at four times the rate of the full one.
-    fn short_multiply(&mut self, a: Value, b: Value, addend: Option<Operand>) -> Option<Operand> {
-        let factors = [self.word(a), self.word(b)];
-        let is_vector = factors.iter().chain(&addend).any(|operand| operand.is_vector());
-        let (multiply, multiply_add) = if [a, b].iter().all(|&factor| self.ranges.of(factor).max < 1 << 24) {
-            (VMulU32U24, VMadU32U24)
-        } else if [a, b].iter().all(|&factor| self.fits_signed_24_bits(factor)) {
-            (VMulI32I24, VMadI32I24)
-        } else {
-            return None;
-        };
-        match addend {
-            _ if !is_vector => None,
-            None => Some(self.emit.op(multiply, &factors)),
-            Some(addend) => {
-                let operands = [factors[0], factors[1], addend];
-                self.fits_in_one(multiply_add, &operands).then(|| self.emit.op(multiply_add, &operands))
-            }
-        }
-    }
-
-    /// `x * (2^n + 1)`, at the full rate
-    fn shift_and_add(&mut self, x: Value, factor: Value) -> Option<Operand> {
-        let power = self.function.as_constant(factor)?.checked_sub(1).filter(|power| power.is_power_of_two())?;
-        let x = Some(self.word(x)).filter(|x| x.is_vector() && self.target.has(VLshlAddU32))?;
-        Some(self.emit.op(VLshlAddU32, &[x, word(power.ilog2()), x]))
     }
 
     /// `x ± (condition as integer)`, through the carry
@@ -161,41 +138,10 @@ impl Selector<'_> {
         if !x.is_vector() {
             return None;
         }
-        let carry = self.emit.mask(test);
-        Some(self.emit.op(if op == Add { VAddcCoU32 } else { VSubbCoU32 }, &[x, ZERO, carry]))
-    }
-
-    fn fits_signed_24_bits(&self, value: Value) -> bool {
-        let (data, range) = (&self.function[value], self.ranges.of(value));
-        match data.op {
-            _ if range.max < 1 << 23 || range.min >= (1 << 32) - (1 << 23) => true,
-            Op::Load(memory) => self.function[memory].element.size() < 4,
-            Op::Binary(AShr) => self.function.as_constant(data.args[1]).is_some_and(|count| count % 32 >= 8),
-            _ => false,
-        }
-    }
-
-    /// The low half of a 64-bit multiply-add, whatever the addend's high half holds.
-    fn multiply_add(&mut self, operands: [Operand; 3]) -> Option<Operand> {
-        let [a, b, addend] = operands;
-        if !(a.is_vector() || b.is_vector()) || !self.fits_in_one(VMadU64U32, &operands) {
-            return None;
-        }
-        let addend = match addend.register() {
-            None => addend.constant().map(Operand::Const)?,
-            Some(register) => {
-                let pair = self.emit.new_register(register.bank, 2);
-                self.emit.copy(pair.part(0, 1), addend);
-                pair.into()
-            }
-        };
-        Some(words_of(self.emit.op(VMadU64U32, &[a, b, addend])).low())
-    }
-
-    fn multiply_add64(&mut self, product: Value, addend: Value) -> Option<Words> {
-        let (Mul, a, b) = self.absorbable_binary(product)? else { return None };
-        let [a, b, addend] = [a, b, addend].map(|value| self.words(value));
-        (a.is_vector() || b.is_vector()).then(|| self.emit.multiply64(a, b, addend))
+        // `x + !c` is `x - (-1) - c`.
+        let (carry, negated) = self.emit.mask_or_opposite(test);
+        let opcode = if (op == Add) != negated { VAddcCoU32 } else { VSubbCoU32 };
+        Some(self.emit.op(opcode, &[x, if negated { ONES } else { ZERO }, carry]))
     }
 
     /// `(x >> offset) & (2^bits - 1)`
@@ -204,6 +150,17 @@ impl Selector<'_> {
         let (LShr, source, offset) = self.absorbable_binary(shifted)? else { return None };
         let (source, offset) = (self.word(source), self.word(offset));
         self.extract((SBfeU32, VBfeU32), source, offset, mask.count_ones())
+    }
+
+    /// `x & ((1 << n) - 1)`
+    fn low_bits(&mut self, x: Value, mask: Value) -> Option<Operand> {
+        let (Add, power, minus_one) = self.absorbable_binary(mask)? else { return None };
+        let (Shl, one, bits) = self.absorbable_binary(power)? else { return None };
+        if [one, minus_one].map(|value| self.function.as_constant(value)) != [Some(1), Some(u32::MAX.into())] {
+            return None;
+        }
+        let [x, bits] = [x, bits].map(|value| self.word(value));
+        (x.is_vector() || bits.is_vector()).then(|| self.emit.op(VBfeU32, &[x, ZERO, bits]))
     }
 
     /// `(x << left) >> right`, with the sign
@@ -253,5 +210,27 @@ impl Selector<'_> {
         let (high, low) = (self.word(high), self.word(low));
         (up + down == 32 && (high.is_vector() || low.is_vector()))
             .then(|| self.emit.op(VAlignbitB32, &[high, low, Operand::Const(down)]))
+    }
+
+    /// `(x << n) | (x >> (32 - n))` or the reverse, by a count that varies
+    fn rotation(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Operand> {
+        let ((Shl, x, up), (LShr, same, down)) = (self.absorbable_binary(left)?, self.absorbable_binary(right)?) else {
+            return None;
+        };
+        let negates = |difference: Value, count: Value| {
+            let data = self.visible(difference).filter(|data| data.op == Op::Binary(Sub) && data.args[1] == count);
+            data.and_then(|data| self.function.as_constant(data.args[0])).is_some_and(|width| width % 32 == 0)
+        };
+        // A count of zero leaves `x` on both sides, which only `|` makes `x` of.
+        let is_rotation = op == Or && x == same && (negates(up, down) || negates(down, up));
+        let [x, down] = is_rotation.then(|| [x, down].map(|value| self.word(value)))?;
+        (x.is_vector() || down.is_vector()).then(|| self.emit.op(VAlignbitB32, &[x, x, down]))
+    }
+
+    /// The low word of `x >> n`, which needs `x` in no pair of registers
+    pub(super) fn narrowed_shift(&mut self, shifted: Value) -> Option<Operand> {
+        let (LShr | AShr, x, count) = self.absorbable_binary(shifted)? else { return None };
+        let (count, x) = (self.ranges.of(count).max < 32).then(|| (self.word(count), self.words(x)))?;
+        x.is_vector().then(|| self.emit.op(VAlignbitB32, &[x.high(), x.low(), count]))
     }
 }

@@ -1,15 +1,14 @@
 //! Loads, stores and atomics.
 
 use gk_isa::{Action, Class, Opcode, Type};
-use gk_ssa::{AtomicOp, BinaryOp, MemoryId, Op, Ordering, Scalar, Space, UnaryOp, Value};
+use gk_ssa::{AtomicOp, BinaryOp, MemoryId, Ordering, Scalar, Space, Value};
 use smallvec::SmallVec;
 
 use super::address::{Address, Index};
 use super::combine::Group;
 use super::{Location, Selector, width};
-use crate::emit::words_of;
-use crate::mir::{Bank, Inst, Operand, OperandExt, Words};
-use crate::scratch::{self, Place};
+use crate::emit::{Field, words_of};
+use crate::mir::{Bank, Elements, Footprint, Inst, Operand, OperandExt, Words};
 
 /// The type of an access of so many words.
 pub(super) fn words_type(words: u32) -> Type {
@@ -22,19 +21,19 @@ pub(super) fn words_type(words: u32) -> Type {
     }
 }
 
-fn loaded_type(element: Scalar, count: u32) -> Type {
-    match element {
-        Scalar::I8 => Type::I8,
-        Scalar::I16 => Type::I16,
+pub(super) fn loaded_type(element: Scalar, count: u32) -> Type {
+    match (element, count) {
+        (Scalar::I8, 1) => Type::I8,
+        (Scalar::I16, 1) => Type::I16,
         _ => stored_type(element, count),
     }
 }
 
-fn stored_type(element: Scalar, count: u32) -> Type {
-    match element.size() {
+pub(super) fn stored_type(element: Scalar, count: u32) -> Type {
+    match element.size() * count {
         1 => Type::U8,
         2 => Type::U16,
-        size => words_type(size / 4 * count),
+        size => words_type(size / 4),
     }
 }
 
@@ -98,6 +97,22 @@ impl Selector<'_> {
         inst.with_offset(address.offset)
     }
 
+    /// For the load or store of `count` elements, of which `first` is the SSA access to the lowest.
+    pub(super) fn push_plain(&mut self, inst: Inst, first: Value, count: usize) {
+        let data = &self.function[first];
+        let memory = data.op.memory().expect("it is an access");
+        // Accesses to shared memory finish in order anyway.
+        if inst.opcode.class() == Class::Shared {
+            self.emit.push_access(inst, Footprint::whole(memory));
+        } else if self.survey.memories[memory].is_written {
+            let (base, start) = self.split_wrapping(data.args[0]);
+            let elements = Elements { base, start, len: count as u32, is_written: data.op.has_effect() };
+            self.emit.push_access(inst, Footprint { memory, elements: Some(elements) });
+        } else {
+            self.emit.push(inst);
+        }
+    }
+
     /// The address of a pair, whose offset holds both of theirs, and the stride that those count.
     fn pair_address(&mut self, memory: MemoryId, index: Index, distance: u32) -> (Address, u8) {
         let (bytes, size) = (self.array_bytes(memory, index), self.function[memory].element.size());
@@ -121,7 +136,17 @@ impl Selector<'_> {
         if let Space::Private { .. } = self.space(memory) {
             return self.private_load(inst, memory);
         }
-        let Some(Group { members, index, distance }) = self.group_at(inst, memory) else { return self.locations[inst] };
+        if let Some(group) = self.group_at(inst, memory) {
+            self.load_group(group, memory);
+        }
+        match (element.size() < 4).then(|| self.combined.fields.remove(&inst)).flatten() {
+            Some(field) => Location::Words(Words::one(self.emit.extract_field(field))),
+            None => self.locations[inst],
+        }
+    }
+
+    fn load_group(&mut self, Group { members, index, distance }: Group, memory: MemoryId) {
+        let element = self.function[memory].element;
         let whole = Action::Load(loaded_type(element, members.len() as u32));
         let (address, action) = match distance {
             Some(distance) => {
@@ -132,28 +157,25 @@ impl Selector<'_> {
             None => (self.vector_address(memory, index), whole),
         };
         let load = self.access(address, action, &[], true);
-        self.emit.push_access(load, memory);
-        let (result, width) = (load.defs[0].register().expect("a new register"), width(element.value_type()));
-        for (position, member) in (0..).zip(members) {
-            self.locations[member] = Location::Words(result.part(position * width, width).into());
+        self.push_plain(load, members[0], members.len());
+        let (mut result, width) = (load.defs[0].register().expect("a new register"), width(element.value_type()));
+        let (size, is_signed, is_alone) = (element.size() as u8, element.is_signed(), members.len() == 1);
+        if size < 4 && is_alone {
+            self.emit.note_narrow(result, size, is_signed);
         }
-        self.locations[inst]
-    }
-
-    /// A narrow store drops the upper bits by itself.
-    fn stored_words(&mut self, store: Value, element: Scalar) -> Words {
-        let (value, kept) = (self.function[store].args[1], (1u64 << (8 * element.size().min(4))) - 1);
-        let Some(data) = self.absorbable(value).filter(|_| element.size() < 4 && element != Scalar::Bool) else {
-            return self.words(value);
-        };
-        match data.op {
-            Op::Unary(UnaryOp::FloatToHalf) => Words::one(self.half_in_low_bits(data.args[0])),
-            Op::Binary(BinaryOp::And)
-                if self.function.as_constant(data.args[1]).is_some_and(|mask| mask & kept == kept) =>
-            {
-                self.words(data.args[0])
+        // Fields that outlast their block, as those do that left a loop, are best kept in scalar registers.
+        let are_lasting = size < 4 && !is_alone && members.iter().all(|&it| self.survey.uses[it].in_other_block);
+        if are_lasting && self.uniformity.of_value(members[0]).is_uniform() {
+            let words: SmallVec<[Operand; 4]> = (0..result.width).map(|at| result.part(at, 1).into()).collect();
+            result = self.emit.gather(Bank::Scalar, &words);
+        }
+        for (position, member) in (0..).zip(members) {
+            let (source, offset) = (result.part(position * size / 4, width), position * size % 4);
+            if size >= 4 || is_alone {
+                self.locations[member] = Location::Words(source.into());
+            } else {
+                self.combined.fields.insert(member, Field { source, offset, size, is_signed });
             }
-            _ => self.words(value),
         }
     }
 
@@ -166,16 +188,20 @@ impl Selector<'_> {
             return self.private_store(inst, memory);
         }
         let Some(Group { members, index, distance }) = self.group_at(inst, memory) else { return Location::Nowhere };
-        let values: SmallVec<[Words; 4]> = members.iter().map(|&member| self.stored_words(member, element)).collect();
+        let values: SmallVec<[Words; 4]> = if element.size() < 4 && members.len() > 1 {
+            members.chunks(4 / element.size() as usize).map(|word| Words::one(self.packed(word, element))).collect()
+        } else {
+            members.iter().map(|&member| self.stored_words(member, element)).collect()
+        };
         let store = if let Some(distance) = distance {
             let (address, stride) = self.pair_address(memory, index, distance);
             let data = [values[0], values[1]].map(|value| self.emit.in_vector(value));
             self.access(address, Action::StorePair(stored_type(element, 1), stride), &data, false)
         } else {
             let (address, data) = (self.vector_address(memory, index), self.tuple(&values));
-            self.access(address, Action::Store(stored_type(element, values.len() as u32)), &[data], false)
+            self.access(address, Action::Store(stored_type(element, members.len() as u32)), &[data], false)
         };
-        self.emit.push_access(store, memory);
+        self.push_plain(store, members[0], members.len());
         Location::Nowhere
     }
 
@@ -202,43 +228,5 @@ impl Selector<'_> {
         let access = self.access(address, action, &data, returns);
         self.ordered(access, memory, op, ordering);
         if returns { Location::Words(words_of(access.defs[0])) } else { Location::Nowhere }
-    }
-
-    /// Scratch memory interleaves the lanes word by word, so a wide element takes two accesses.
-    fn private_place(&mut self, memory: MemoryId, index: Value, word: u32) -> Place<crate::mir::Virtual> {
-        // A register part that wraps below zero would fail the hardware's range check, so only constants are split off.
-        let index = match self.function.as_constant(index) {
-            Some(constant) => Index { base: None, constant: constant as i64 },
-            None => Index { base: Some(index), constant: 0 },
-        };
-        let bytes = self.array_bytes(memory, index).wrapping_add(4 * word);
-        let offset = bytes & scratch::max_offset(self.target);
-        let is_constant = index.base.is_none() && offset == bytes;
-        let lane = if is_constant { Operand::None } else { self.array_register(memory, index, bytes - offset) };
-        Place { lane, wave: Operand::None, offset }
-    }
-
-    fn private_load(&mut self, inst: Value, memory: MemoryId) -> Location {
-        let (element, index) = (self.function[memory].element, self.function[inst].args[0]);
-        let ty = if element.size() < 4 { loaded_type(element, 1) } else { Type::U32 };
-        let result = self.emit.new_register(Bank::Vector, width(element.value_type()));
-        for word in 0..result.width {
-            let place = self.private_place(memory, index, word.into());
-            self.emit.push_access(
-                scratch::access(self.target, Action::Load(ty), result.part(word, 1).into(), place),
-                memory,
-            );
-        }
-        Location::Words(result.into())
-    }
-
-    fn private_store(&mut self, inst: Value, memory: MemoryId) -> Location {
-        let (element, index) = (self.function[memory].element, self.function[inst].args[0]);
-        let ty = if element.size() < 4 { stored_type(element, 1) } else { Type::U32 };
-        for (word, &value) in (0..).zip(self.stored_words(inst, element).iter()) {
-            let (place, data) = (self.private_place(memory, index, word), self.emit.in_vector(Words::one(value)));
-            self.emit.push_access(scratch::access(self.target, Action::Store(ty), data, place), memory);
-        }
-        Location::Nowhere
     }
 }

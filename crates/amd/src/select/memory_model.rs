@@ -6,7 +6,7 @@ use gk_ssa::{AtomicOp, MemoryId, Ordering};
 
 use super::{Location, Selector};
 use crate::emit::ONES;
-use crate::mir::Inst;
+use crate::mir::{Footprint, Inst};
 
 type CacheControls = &'static [(Opcode, Cache)];
 
@@ -108,7 +108,7 @@ impl Selector<'_> {
             if releases {
                 self.release_to_group();
             }
-            self.emit.push_access(access, memory);
+            self.emit.push_access(access, Footprint::whole(memory));
             if acquires {
                 self.emit.push(Inst::wait_for(Pending::SHARED));
                 self.acquire_from_group();
@@ -126,7 +126,7 @@ impl Selector<'_> {
             AtomicOp::Store => model.store,
             _ => model.update,
         };
-        self.emit.push_access(access.with_cache(policy), memory);
+        self.emit.push_access(access.with_cache(policy), Footprint::whole(memory));
         if acquires {
             self.emit.push(Inst::wait_for(if access.defs[0].is_none() { Pending::STORES } else { Pending::LOADS }));
             self.control_caches(model.invalidate);

@@ -1,17 +1,24 @@
 //! What selection must know about the whole function before it starts: who uses each value and each memory.
 
 use gk_divergence::Uniformity;
+use gk_isa::Target;
 use gk_ssa::{Block, Builtin, Cfg, Function, MemoryId, Op, Space, Table, Type, Value};
 
 use super::tables::Tables;
+
+/// How many vector registers arrays may take: half of what a thread has at full occupancy on gfx942.
+const MAX_ARRAY_REGISTERS: u32 = 32;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Uses {
     pub count: u32,
     block: Option<Block>,
-    in_other_block: bool,
+    pub in_other_block: bool,
     /// Whether some use needs the value that each lane saw last.
     pub outlives_loop: bool,
+    /// The last memory that it indexes, and whether it indexes another.
+    indexed: Option<MemoryId>,
+    pub indexes_several: bool,
 }
 
 impl Uses {
@@ -25,12 +32,15 @@ pub(super) struct MemoryUses {
     pub is_accessed: bool,
     pub is_loaded: bool,
     pub is_written: bool,
+    has_divergent_index: bool,
 }
 
 pub(super) struct Survey {
     pub uses: Table<Value, Uses>,
     pub memories: Table<MemoryId, MemoryUses>,
     pub tables: Tables,
+    /// With their lengths.
+    pub register_arrays: Vec<(MemoryId, u8)>,
     pub local_ids: [bool; 3],
     pub group_ids: [bool; 3],
     pub group_counts: [bool; 3],
@@ -42,11 +52,12 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn new(function: &Function, cfg: &Cfg, uniformity: &Uniformity) -> Self {
+    pub fn new(function: &Function, cfg: &Cfg, uniformity: &Uniformity, target: Target) -> Self {
         let mut survey = Survey {
             uses: Table::new(&function.values, Uses::default()),
             memories: Table::new(&function.memories, MemoryUses::default()),
             tables: Tables::find(function),
+            register_arrays: Vec::new(),
             local_ids: [false; 3],
             group_ids: [false; 3],
             group_counts: [false; 3],
@@ -60,6 +71,12 @@ impl Survey {
             for &inst in &data.insts {
                 survey.uses[inst].block = Some(block);
                 survey.note_operation(function[inst].op);
+                if let Some(memory) = function[inst].op.memory() {
+                    let is_divergent = !uniformity.of_use(function[inst].args[0], block).is_uniform();
+                    survey.memories[memory].has_divergent_index |= is_divergent;
+                    let uses = &mut survey.uses[function[inst].args[0]];
+                    uses.indexes_several |= uses.indexed.replace(memory).is_some_and(|last| last != memory);
+                }
                 function[inst].args.iter().for_each(|&arg| survey.note_use(function, cfg, uniformity, arg, block));
             }
             // An edge's arguments are copied before the lanes leave, so they count as uses in its source.
@@ -69,7 +86,26 @@ impl Survey {
             survey.writes_buffers |= survey.memories[id].is_written;
             survey.reloads_buffers |= survey.memories[id].is_written && survey.memories[id].is_loaded;
         }
+        // Before gfx9, shared memory needs the register that holds the index.
+        if target.major() >= 9 {
+            survey.find_register_arrays(function);
+        }
         survey
+    }
+
+    fn find_register_arrays(&mut self, function: &Function) {
+        let mut room = MAX_ARRAY_REGISTERS;
+        for (id, memory) in function.memories.iter() {
+            let uses = self.memories[id];
+            if let Space::Private { len } = memory.space
+                && (uses.is_written && !uses.has_divergent_index)
+                && memory.element.size() == 4
+                && (1..=room).contains(&len)
+            {
+                room -= len;
+                self.register_arrays.push((id, len as u8));
+            }
+        }
     }
 
     fn note_operation(&mut self, op: Op) {

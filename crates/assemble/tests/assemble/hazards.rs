@@ -17,6 +17,10 @@ fn compare_to_exec(target: Target) -> Inst {
     op(VCmpxEqU32, if target.major() < 10 { target.vcc().into() } else { NONE }, &[v(0), v(1)])
 }
 
+fn dot(result: u32, addend: u32) -> Inst {
+    op(VDot4U32U8, v(result), &[v(4), v(5), v(addend)])
+}
+
 fn permute() -> Inst {
     op(VPermlanex16B32, v(2), &[v(3), Operand::Const(0), Operand::Const(0)])
 }
@@ -33,7 +37,7 @@ fn inserted(target: Target, insts: &[Inst]) -> String {
 #[test]
 fn each_rule_has_its_remedy_on_its_targets() {
     type Case = fn(Target) -> Vec<Inst>;
-    let cases: [(&str, &str, Case); 19] = [
+    let cases: [(&str, &str, Case); 21] = [
         ("replay", "gfx803 gfx900 gfx1010", |_| vec![op(SLoadB32, s(4), &[s2(0)]), op(SLoadB32, s(0), &[s2(2)])]),
         ("address", "gfx900 gfx1030", |_| vec![first_lane(0, 1), load(2)]),
         ("dpp source", "gfx803 gfx1030", |_| vec![not(1, 0), not(3, 0), dpp(2, 1)]),
@@ -50,6 +54,8 @@ fn each_rule_has_its_remedy_on_its_targets() {
         ("distant transcendental", "gfx1100", |_| {
             [vec![op(VRcpF32, v(1), &[v(0)])], vec![not(3, 0); 6], vec![not(2, 1)]].concat()
         }),
+        ("dot product", "gfx906 gfx90a gfx942 gfx1030", |_| vec![dot(1, 1), not(2, 1)]),
+        ("chained dot products", "gfx942", |_| vec![dot(1, 1), dot(2, 1)]),
         ("scalar source", "gfx90a gfx942", |_| vec![first_lane(0, 1), op(VNotB32, v(2), &[s(0)])]),
         ("fresh lane", "gfx90a gfx942", |_| vec![not(1, 0), first_lane(0, 1)]),
         ("permute", "gfx1010 gfx1030 gfx1100 gfx1200", |target| vec![compare_to_exec(target), permute()]),
@@ -101,6 +107,11 @@ fn each_rule_has_its_remedy_on_its_targets() {
         transcendental          gfx1100/32  s_waitcnt_depctr 0xfff
         transcendental          gfx1151/32  -
         distant transcendental  gfx1100/32  -
+        dot product             gfx906/64   -
+        dot product             gfx90a/64   s_nop 2
+        dot product             gfx942/64   s_nop 2
+        dot product             gfx1030/32  -
+        chained dot products    gfx942/64   s_nop 0
         scalar source           gfx90a/64   -
         scalar source           gfx942/64   s_nop 1
         fresh lane              gfx90a/64   -

@@ -3,6 +3,9 @@
 use super::{Event, Family, Remedy, Rule, absorb_all};
 use crate::{Class, Format, Generation, Opcode, RegSet, Select};
 
+/// The dot products that gk uses up to gfx9.
+const DOTS: [Opcode; 2] = [Opcode::VDot4U32U8, Opcode::VDot4I32I8];
+
 /// In each array, index `n` holds what happened with `n` wait states since.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Recent {
@@ -11,6 +14,8 @@ pub(super) struct Recent {
     wide_store_data: [RegSet; 2],
     transcendental_writes: [RegSet; 1],
     partial_writes: [RegSet; 1],
+    /// For each of [`DOTS`].
+    dot_writes: [[RegSet; 3]; 2],
 }
 
 #[inline]
@@ -43,6 +48,17 @@ impl Recent {
         }
     }
 
+    /// Only the same instruction may follow at once, and only to add to the result.
+    fn check_dots(&self, event: &Event<'_>, remedy: &mut Remedy) {
+        let factors = || event.inst.srcs[..2].iter().filter_map(|src| src.reg()).map(RegSet::of);
+        for (opcode, window) in DOTS.into_iter().zip(&self.dot_writes) {
+            let is_same = event.inst.opcode == opcode;
+            let touched =
+                if is_same { factors().fold(RegSet::EMPTY, |all, it| all | it) } else { *event.reads | *event.writes };
+            keep_apart(remedy, Rule::DotResult, window, touched);
+        }
+    }
+
     fn pass_one(&mut self, event: &Event<'_>) {
         let (inst, when) = (event.inst, |holds: bool| if holds { *event.writes } else { RegSet::EMPTY });
         let has_scalar_offset = inst.srcs[3].reg().is_some();
@@ -56,7 +72,16 @@ impl Recent {
         advance(&mut self.wide_store_data, data.map_or(RegSet::EMPTY, RegSet::of));
         advance(&mut self.transcendental_writes, when(event.class == Class::Transcendental));
         advance(&mut self.partial_writes, when(partial) & RegSet::VGPRS);
+        if has_dot_hazard(event) {
+            DOTS.into_iter()
+                .zip(&mut self.dot_writes)
+                .for_each(|(dot, window)| advance(window, when(inst.opcode == dot)));
+        }
     }
+}
+
+fn has_dot_hazard(event: &Event<'_>) -> bool {
+    event.target.has_unified_vgprs() && event.is_wide()
 }
 
 impl Family for Recent {
@@ -64,6 +89,9 @@ impl Family for Recent {
         let (inst, written) = (event.inst, &self.vector_writes);
         if event.class.is_vmem() {
             keep_apart(remedy, Rule::MemoryReadsScalar, written, (*event.reads - RegSet::VGPRS) | RegSet::EXEC);
+        }
+        if has_dot_hazard(event) {
+            self.check_dots(event, remedy);
         }
         if !event.class.is_valu() {
             return;
@@ -99,5 +127,6 @@ impl Family for Recent {
             | absorb_all(&mut self.wide_store_data, &other.wide_store_data)
             | absorb_all(&mut self.transcendental_writes, &other.transcendental_writes)
             | absorb_all(&mut self.partial_writes, &other.partial_writes)
+            | absorb_all(self.dot_writes.as_flattened_mut(), other.dot_writes.as_flattened())
     }
 }

@@ -2,18 +2,22 @@
 //! same lanes meet in them.
 
 use gk_ssa::{Cfg, Function, LoopId, Space, Table, Value};
+use rustc_hash::FxHashSet;
 
 use super::close::close;
 use super::copy::replace_loops;
 use super::counter::{Counter, Length};
+use super::{initial_args, instructions, next_args};
 use crate::{Changed, Options, cost};
 
 /// The most that all the copies of a loop may cost.
 const FULL_BUDGET: u32 = 800;
 /// The same for a loop that indexes a private array, which may then move to registers.
-const PRIVATE_ARRAY_BUDGET: u32 = 4000;
+const PRIVATE_ARRAY_BUDGET: u32 = 8000;
 /// What a loop inside is taken to multiply the cost by.
 const INNER_LOOP_FACTOR: u32 = 4;
+/// How many times smaller the copies may be expected to become, once their counters are constants.
+const MAX_FOLDING_FACTOR: u32 = 3;
 const MAX_FULL_PASSES: u32 = 256;
 /// For a loop whose copies may have to keep their tests.
 const MAX_INEXACT_PASSES: u32 = 8;
@@ -79,11 +83,16 @@ fn plan(function: &Function, cfg: &Cfg, most_passes: &dyn Fn(LoopId) -> u32) -> 
                 [data.latch, data.header].into_iter().filter_map(|block| Counter::at(function, cfg, id, block));
             counters.find_map(|counter| counter.length(function, max_passes.min(MAX_INEXACT_PASSES)))
         };
+        let fits = |length: &Length| {
+            length.passes <= max_passes
+                || (!has_loop && length.passes * (cost - folded_cost(function, cfg, id)) <= budget)
+        };
+        let hoped_passes = (MAX_FOLDING_FACTOR * max_passes).min(most_passes(id));
         if !has_plan
             && most_passes(id) > 0
-            && let Some(length) = Length::find(function, cfg, id, max_passes).or_else(inexact)
+            && let Some(length) = Length::find(function, cfg, id, hoped_passes).filter(fits).or_else(inexact)
         {
-            growth_left -= length.passes * cost_of_pass;
+            growth_left = growth_left.saturating_sub(length.passes * cost_of_pass);
             plans.push((id, length));
             has_plan = true;
         }
@@ -96,6 +105,32 @@ fn plan(function: &Function, cfg: &Cfg, most_passes: &dyn Fn(LoopId) -> u32) -> 
     }
     plans.reverse();
     plans
+}
+
+/// How much of an iteration's cost goes when its counters are constants: arithmetic on those, and on the addresses that
+/// they make.
+fn folded_cost(function: &Function, cfg: &Cfg, id: LoopId) -> u32 {
+    let is_constant = |value: Value| function.as_constant(value).is_some();
+    let is_counter = |param: Value, initial: Value, next: Value| {
+        let data = &function[next];
+        is_constant(initial) && data.op.is_pure() && data.args.iter().all(|&arg| arg == param || is_constant(arg))
+    };
+    let params = function[cfg.loops[id].header]
+        .params
+        .iter()
+        .zip(initial_args(function, cfg, id))
+        .zip(next_args(function, cfg, id));
+    let mut known: FxHashSet<Value> =
+        params.filter(|&((&param, &initial), &next)| is_counter(param, initial, next)).map(|it| *it.0.0).collect();
+    let saving = |inst: Value| {
+        let (data, is_known) = (&function[inst], |arg: &Value| is_constant(*arg) || known.contains(arg));
+        if data.op.is_pure() && !data.args.is_empty() && data.args.iter().all(is_known) {
+            known.insert(inst);
+            return cost::of_instruction(function, inst);
+        }
+        u32::from(data.op.memory().is_some() && is_known(&data.args[0]))
+    };
+    instructions(function, cfg, id).map(saving).sum()
 }
 
 fn indexes_private_array(function: &Function, inst: Value) -> bool {

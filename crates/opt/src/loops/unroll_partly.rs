@@ -40,14 +40,14 @@ fn plan(survey: &Survey<'_>, id: LoopId, target: Expansion) -> Option<Plan> {
     let latch = cfg.loops[id].latch;
     let counter = Counter::at(function, cfg, id, latch)?;
     let ops = || instructions(function, cfg, id).map(|inst| function[inst].op);
+    let initial = initial_args(function, cfg, id)[counter.index];
+    let is_length_known = [initial, counter.bound, counter.step].iter().all(|&v| function.as_constant(v).is_some());
     // Lanes that differ in length part ways between the two loops.
     let is_possible = is_left_only_at(function, cfg, id, latch)
-        && !ops().any(|op| op.is_wave_operation() || synchronizes(op))
+        && (is_length_known || !ops().any(|op| op.is_wave_operation() || synchronizes(op)))
         && [counter.bound, counter.step].iter().all(|&value| survey.is_invariant(value, id));
     let cost = is_possible.then(|| cost::of_blocks(function, blocks(function, cfg, id)))?;
 
-    let initial = initial_args(function, cfg, id)[counter.index];
-    let is_length_known = [initial, counter.bound, counter.step].iter().all(|&v| function.as_constant(v).is_some());
     // NVIDIA's loops are bound by the latency of their loads, however the lanes differ.
     let waits_for_loads = target == Expansion::Ptx
         && ops().any(|op| matches!(op, Op::Load(memory) if matches!(function[memory].space, Space::Global { .. })));
@@ -64,7 +64,7 @@ fn add_unrolled_loop(copier: &mut Copier<'_>, sources: &[Block], entry: Arrival,
     let (origin, initial) = (copier.function[latch].origin, entry.args[counter.index]);
     let below = if counter.is_signed() { Comparison::SLt } else { Comparison::ULt };
     let start = copier.start_block_like(original);
-    let header = start.block;
+    let (header, first) = (start.block, start.args[counter.index]);
     let mut builder = Builder::new(copier.function, entry.block, origin);
     let limit = plan.limit(&mut builder, initial);
     let has_room = builder.compare(below, initial, limit);
@@ -76,6 +76,12 @@ fn add_unrolled_loop(copier: &mut Copier<'_>, sources: &[Block], entry: Arrival,
         let next = copier.copy_of(counter.next);
         if number < plan.factor {
             copier.function[next].op = Op::Binary(BinaryOp::Add);
+        } else if let Some(step) = counter.small_step(copier.function)
+            && copier.function[next].op == Op::Binary(BinaryOp::Add)
+        {
+            // One whole step shows which low bits of the counter stay as they are.
+            let whole = copier.function.constant(copier.function[next].ty, step * u64::from(plan.factor));
+            copier.function[next].args.copy_from_slice(&[first, whole]);
         }
         Some(onward)
     });

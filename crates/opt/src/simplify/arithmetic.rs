@@ -20,8 +20,23 @@ impl Simplifier<'_> {
         };
         match ty {
             Type::Bool => folded.or_else(|| self.fold_logic(op, a, b)),
-            _ => folded.or_else(|| self.fold_by_ranges(op, a, b)).or_else(|| self.narrow_binary(op, a, b)),
+            _ => folded
+                .or_else(|| self.fold_by_ranges(op, a, b))
+                .or_else(|| self.narrow_binary(op, a, b))
+                .or_else(|| self.reuse_product(op, a, b))
+                .or_else(|| self.reuse_product(op, b, a)),
         }
+    }
+
+    /// `(x + step) * factor`, where `x * factor` is at hand and the rest needs no multiplying.
+    fn reuse_product(&mut self, op: BinaryOp, sum: Value, factor: Value) -> Option<Value> {
+        let (Add, x, step) = (op == Mul).then(|| self.with_constant(sum))?? else { return None };
+        let product = *self.numbers.get(&Expr::Binary(Mul, x, factor).in_canonical_order(self.function))?;
+        let is_cheap = step == 1 || step == self.ty(x).mask() || self.as_constant(factor).is_some();
+        (is_cheap && self.is_available(self.places[product].defined_in)).then(|| {
+            let rest = self.binary_constant(Mul, factor, step);
+            self.binary(Add, product, rest)
+        })
     }
 
     fn fold_float(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Value> {
@@ -82,12 +97,16 @@ impl Simplifier<'_> {
             }
             (Shl, Shl) | (LShr, LShr) if first + second >= width => self.constant(ty, 0),
             (Shl, Shl) | (LShr, LShr) | (AShr, AShr) => self.binary_constant(outer, x, (first + second).min(width - 1)),
-            (Mul, Shl) => self.binary_constant(Mul, x, apply(Shl, first, second)?),
+            // A larger factor needs the slow multiplier, and the shift may be half of a rotation.
+            (Mul, Shl) if first.leading_zeros() as u64 >= 40 + second => {
+                self.binary_constant(Mul, x, apply(Shl, first, second)?)
+            }
             (Shl, Mul) => self.binary_constant(Mul, x, apply(Shl, second, first)?),
             (Shl, LShr) | (LShr | AShr, Shl) if first == second => {
                 self.binary_constant(And, x, apply(outer, ty.mask(), second)?)
             }
             (Shl, AShr) if first == second && second <= self.spare_sign_bits(x) => x,
+            (Add, And) if self.ranges.trailing_zeros(x) > second.checked_ilog2()? => self.constant(ty, first & second),
             // The inner operation changes only bits that the mask drops.
             (Add | Or | Xor, And) if u64::from(first.trailing_zeros()) > u64::from(second.checked_ilog2()?) => {
                 self.binary_constant(And, x, second)

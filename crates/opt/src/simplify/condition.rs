@@ -81,6 +81,13 @@ impl Simplifier<'_> {
             (Some(Expr::Unary(UnaryOp::Not, _, opposite)), ..) => return Some(self.select(opposite, b, a)),
             (_, Some(Expr::Select(same, a, _)), _) if same == condition => return Some(self.select(condition, a, b)),
             (_, _, Some(Expr::Select(same, _, b))) if same == condition => return Some(self.select(condition, a, b)),
+            // What a chain of `else if` leaves.
+            (Some(Expr::Binary(BinaryOp::And, x, y)), _, Some(Expr::Select(outer, middle, b)))
+                if outer == x || outer == y =>
+            {
+                let inner = self.select(if outer == x { y } else { x }, a, middle);
+                return Some(self.select(outer, inner, b));
+            }
             (Some(Expr::Compare(comparison, x, y)), ..) if ty.is_int() && (x, y) == (a, b) => {
                 return Some(self.choose(comparison, a, b));
             }
@@ -96,10 +103,28 @@ impl Simplifier<'_> {
             (Type::Bool, Some(_), _) => (BinaryOp::And, true, b),
             (Type::Bool, _, Some(_)) => (BinaryOp::Or, true, a),
             (Type::I32 | Type::I64, Some(1), Some(0)) => return Some(self.unary(UnaryOp::ZeroExtend, ty, condition)),
+            (Type::I32 | Type::I64, Some(0), Some(1)) => {
+                let opposite = self.not(condition);
+                return Some(self.unary(UnaryOp::ZeroExtend, ty, opposite));
+            }
+            (Type::I32, ..) => return self.count_condition(condition, a, b),
             _ => return None,
         };
         let condition = if is_negated { self.not(condition) } else { condition };
         Some(self.binary(op, condition, other))
+    }
+
+    /// `if condition { x + 1 } else { x }` and the like, as arithmetic on the condition.
+    fn count_condition(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
+        let step = |stepped, x| match self.with_constant(stepped)? {
+            (BinaryOp::Add, base, 1) if base == x => Some((BinaryOp::Add, x)),
+            (BinaryOp::Add, base, 0xffff_ffff) if base == x => Some((BinaryOp::Sub, x)),
+            _ => None,
+        };
+        let (op, x) = step(a, b).or_else(|| step(b, a))?;
+        let condition = if x == a { self.not(condition) } else { condition };
+        let flag = self.unary(UnaryOp::ZeroExtend, Type::I32, condition);
+        Some(self.binary(op, x, flag))
     }
 
     /// `if a comparison b { a } else { b }`, on integers.

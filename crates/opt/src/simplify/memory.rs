@@ -99,6 +99,11 @@ impl Simplifier<'_> {
             },
             _ => (index, 0),
         };
+        let narrow = |index| match self.definition(index) {
+            Some(Expr::Unary(UnaryOp::SignExtend, _, narrow)) => narrow,
+            _ => index,
+        };
+        let (a, b) = (narrow(a), narrow(b));
         let (range_a, range_b) = (self.ranges.of(a), self.ranges.of(b));
         let ((base_a, offset_a), (base_b, offset_b)) = (split(a), split(b));
         range_a.max < range_b.min || range_b.max < range_a.min || (base_a == base_b && offset_a != offset_b)
@@ -127,14 +132,19 @@ impl Simplifier<'_> {
         if !matches!(self.function[index].op, Op::Unary(_) | Op::Binary(_)) {
             return index;
         }
-        // A negative index is out of bounds either way.
-        if let Some(Expr::Unary(UnaryOp::ZeroExtend | UnaryOp::SignExtend, _, narrow)) = self.definition(index)
+        let is_global = matches!(self.function[memory].space, Space::Global { .. });
+        // A negative index is out of bounds either way. That a buffer's is signed shows a back end that it cannot wrap.
+        let mut stays_signed = false;
+        if let Some(Expr::Unary(op @ (UnaryOp::ZeroExtend | UnaryOp::SignExtend), _, narrow)) = self.definition(index)
             && self.ty(narrow) == Type::I32
         {
+            let is_plain = !matches!(self.function[inst].op, Op::Atomic(..));
+            stays_signed = op == UnaryOp::SignExtend && is_global && is_plain && self.keeps_signed_indices;
             index = narrow;
         }
         // Where a buffer's index may wrap, the constant stays an addition, which must not move into a loop.
-        let is_offset_free = !matches!(self.function[memory].space, Space::Global { .. })
+        let is_offset_free = !is_global
+            || stays_signed
             || self.ty(index) == Type::I64
             || self.ranges.of(index).is_non_negative(Type::I32);
         if let Some((rest, offset)) = self.split_off_constant(index, INDEX_DEPTH, is_offset_free) {
@@ -145,6 +155,9 @@ impl Simplifier<'_> {
             } else {
                 self.add_in_two(rest, offset)
             };
+        }
+        if stays_signed && !self.ranges.of(index).is_non_negative(Type::I32) {
+            index = self.unary(UnaryOp::SignExtend, Type::I64, index);
         }
         self.function[inst].args[0] = index;
         index
