@@ -11,6 +11,7 @@ mod choice;
 mod combine;
 mod control;
 mod fuse;
+mod logic;
 mod memory;
 mod memory_model;
 mod multiply;

@@ -10,7 +10,9 @@ const LONGEST_ROW: u32 = 18;
 
 impl Generator {
     pub(crate) fn idiom(&mut self) -> Option<()> {
-        let (scalar, value) = match self.choices.below(10) {
+        let (scalar, value) = match self.choices.below(12) {
+            7 => (Scalar::U32, self.bit_logic(Scalar::U32)),
+            8 => (Scalar::U64, self.bit_logic(Scalar::U64)),
             5 => (Scalar::F32, self.float_pairs()),
             6 => return self.indexed_array(),
             0 => (Scalar::U32, self.shuffled_bytes()),
@@ -196,11 +198,42 @@ impl Generator {
         format!("{outer}({inner}({x}, {}), {high})", self.choices.pick(&[&low, &low, &y]))
     }
 
+    fn bit_logic(&mut self, scalar: Scalar) -> String {
+        let (mut result, width) = (self.named(scalar), 8 * scalar.size());
+        for _ in 0..self.choices.within(1..=3) {
+            let [y, z] = [(); 2].map(|()| match self.choices.pick(&[0xffff_ffff, 0xffff_ffff_0000_00f0, 0, 0, 0, 0]) {
+                0 => self.named(scalar),
+                bits => data::literal(scalar, bits & (u64::MAX >> (64 - width))),
+            });
+            let (x, count) = (self.fresh("w"), self.choices.below(width));
+            emit!(self, "let {x} = {result};");
+            let [outer, inner] = [(); 2].map(|()| self.choices.pick(&["|", "^", "&", "|", "^", "+"]));
+            let [x, y, z] = self.choices.pick(&[[&x, &y, &z], [&y, &x, &z], [&y, &z, &x]]);
+            result = match self.choices.below(6) {
+                0 => format!("({x} {inner} {y}) {outer} {z}"),
+                1 => format!("!{x} {outer} {y}"),
+                2 => format!("({x} & {y}) {outer} (!{} & {z})", self.choices.pick(&[x, x, y, z])),
+                3 => format!("({x} & ({y} ^ {z})) {outer} {}", self.choices.pick(&[x, y, z])),
+                4 => format!("(popcount({x}) + {y} as u32) as {scalar}"),
+                _ => format!("({x} << {count}) {outer} ({y} >> {})", self.nearly((width - count) % width, width)),
+            };
+        }
+        result
+    }
+
     fn word_trick(&mut self) -> String {
         let [x, y, z] = [(); 3].map(|()| self.named(Scalar::U32));
         let (bit, operator) = (self.choices.below(32), self.choices.pick(&["|", "^", "+", "-"]));
         let (mask, test) = (self.nearly(1 << bit, 9), self.choices.pick(&["==", "!="]));
-        match self.choices.below(6) {
+        match self.choices.below(7) {
+            6 => {
+                let (modulus, order) =
+                    (self.choices.pick(&[&y, "1000", "0"]), self.choices.pick(&["<", "<=", ">", ">="]));
+                let reduced = format!("{x} - {}", self.choices.pick(&[modulus, modulus, modulus, "1001"]));
+                let (left, right) = self.choices.pick(&[(&*x, modulus), (modulus, &x)]);
+                let (taken, other) = self.choices.pick(&[(&reduced, &x), (&x, &reduced), (&reduced, &z)]);
+                format!("if {left} {order} {right} {{ {taken} }} else {{ {other} }}")
+            }
             0 => format!("({x} << {y}) {operator} ({x} >> ({} - {y}))", self.nearly(32, 34)),
             1 => format!("({x} >> {y}) {operator} ({x} << ({} - {y}))", self.nearly(0, 34)),
             2 => {

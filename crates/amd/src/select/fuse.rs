@@ -14,9 +14,6 @@ const THREE_OPERANDS: &[(BinaryOp, BinaryOp, Opcode)] = &[
     (Add, Xor, VXadU32),
     (Shl, Add, VAddLshlU32),
     (Or, Shl, VLshlOrB32),
-    (Or, And, VAndOrB32),
-    (Or, Or, VOr3B32),
-    (Xor, Xor, VXor3B32),
     (UMin, UMin, VMin3U32),
     (UMax, UMax, VMax3U32),
     (SMin, SMin, VMin3I32),
@@ -31,27 +28,32 @@ impl Selector<'_> {
     pub(super) fn fuse(&mut self, op: BinaryOp, a: Value, b: Value) -> Option<Words> {
         let orders = [(a, b), (b, a)];
         let orders = orders.iter().take(1 + usize::from(op.is_commutative()));
+        if matches!(op, Or | Xor | Add)
+            && let Some(shifted) = orders.clone().find_map(|&(left, right)| self.funnel_shift(left, right))
+        {
+            return Some(shifted);
+        }
+        let is_bitwise = matches!(op, And | Or | Xor);
         if self.function[a].ty == Type::I64 {
-            if op == Mul {
-                return self.signed_multiply64(a, b, Words::two(ZERO, ZERO));
-            }
-            return orders.filter(|_| op == Add).find_map(|&(product, addend)| self.multiply_add64(product, addend));
+            return match op {
+                Mul => self.signed_multiply64(a, b, Words::two(ZERO, ZERO)),
+                Add => orders.clone().find_map(|&(product, addend)| self.multiply_add64(product, addend)),
+                _ => is_bitwise.then(|| self.fuse_bitwise(op, a, b))?,
+            };
         }
         let special = match op {
             Mul => self.short_multiply(a, b, None).or_else(|| self.shift_and_add(a, b)),
             And => self.bit_field(a, b).or_else(|| orders.clone().find_map(|&(x, mask)| self.low_bits(x, mask))),
             AShr => self.signed_bit_field(a, b),
             Sub => self.add_condition(op, a, b).or_else(|| self.subtract_product(a, b)),
-            Add => orders
-                .clone()
-                .find_map(|&(x, flag)| self.add_condition(op, x, flag).or_else(|| self.funnel_shift(x, flag))),
-            Or | Xor => orders.clone().find_map(|&(left, right)| {
-                let shifted = self.funnel_shift(left, right).or_else(|| self.rotation(op, left, right));
-                shifted.or_else(|| self.bit_choice(left, right))
-            }),
+            Add => orders.clone().find_map(|&(x, flag)| self.add_condition(op, x, flag)),
+            // A count of zero leaves `x` on both sides, which only `|` makes `x` of.
+            Or => orders.clone().find_map(|&(left, right)| self.rotation(left, right)),
             _ => None,
         };
-        special.or_else(|| orders.clone().find_map(|&(inner, other)| self.absorb(op, inner, other))).map(Words::one)
+        (special.map(Words::one))
+            .or_else(|| is_bitwise.then(|| self.fuse_bitwise(op, a, b))?)
+            .or_else(|| orders.clone().find_map(|&(inner, other)| self.absorb(op, inner, other)).map(Words::one))
     }
 
     pub(super) fn absorbable_binary(&self, value: Value) -> Option<(BinaryOp, Value, Value)> {
@@ -63,7 +65,7 @@ impl Selector<'_> {
         let data = self.absorbable(inner)?;
         let (op, a, b) = match data.op {
             Op::Binary(op) if !self.was_fused(inner) => (op, data.args[0], data.args[1]),
-            Op::Unary(op) => return self.absorb_unary(outer, op, data.args[0], other),
+            Op::Unary(UnaryOp::Popcount) if outer == Add => return self.add_popcount(data.args[0], other),
             _ => return None,
         };
         let operands = [a, b, other].map(|value| self.word(value));
@@ -86,6 +88,10 @@ impl Selector<'_> {
     /// Absorbing an instruction that has itself absorbed one would bring that one back.
     pub(super) fn was_fused(&mut self, value: Value) -> bool {
         let result = self.word(value);
+        self.is_result_of_fusion(result)
+    }
+
+    pub(super) fn is_result_of_fusion(&mut self, result: Operand) -> bool {
         let last = self.emit.block().insts.iter().rev().take(16).filter_map(|inst| inst.machine());
         last.into_iter().find(|inst| inst.defs[0] == result).is_some_and(|inst| !inst.srcs[2].is_none())
     }
@@ -103,20 +109,10 @@ impl Selector<'_> {
         }
     }
 
-    fn absorb_unary(&mut self, outer: BinaryOp, inner: UnaryOp, a: Value, other: Value) -> Option<Operand> {
-        if self.function[a].ty != Type::I32
-            || !matches!((outer, inner), (And | Or, UnaryOp::Not) | (Add, UnaryOp::Popcount))
-        {
-            return None;
-        }
-        let (a, other) = (self.word(a), self.word(other));
-        match (outer, a.is_vector() || other.is_vector()) {
-            (And, false) => Some(self.emit.op(SAndn2B32, &[other, a])),
-            (Or, false) => Some(self.emit.op(SOrn2B32, &[other, a])),
-            (And, true) => Some(self.emit.op(VBfiB32, &[a, ZERO, other])),
-            (Add, true) => Some(self.emit.op(VBcntU32B32, &[a, other])),
-            _ => None,
-        }
+    fn add_popcount(&mut self, bits: Value, addend: Value) -> Option<Operand> {
+        let (bits, addend) = (self.words(bits), self.word(addend));
+        (bits.is_vector() || (addend.is_vector() && !bits.is_wide()))
+            .then(|| bits.iter().fold(addend, |sum, &word| self.emit.op(VBcntU32B32, &[word, sum])))
     }
 
     /// Whether a long instruction takes the operands with at most one constant moved to a register, or in a loop any.
@@ -183,48 +179,6 @@ impl Selector<'_> {
             return Some(self.emit.op(vector, &[source, offset, word(bits)]));
         }
         Some(self.emit.op(scalar, &[source, word((offset.constant()? as u32 % 32) | bits << 16)]))
-    }
-
-    /// `(mask & a) | (!mask & b)`
-    fn bit_choice(&mut self, left: Value, right: Value) -> Option<Operand> {
-        let ((And, l0, l1), (And, r0, r1)) = (self.absorbable_binary(left)?, self.absorbable_binary(right)?) else {
-            return None;
-        };
-        let inverts = |not: Value, mask: Value| match (self.visible(not), self.function.as_constant(mask)) {
-            (_, Some(bits)) => self.function.as_constant(not) == Some(!bits & 0xffff_ffff),
-            (data, None) => data.is_some_and(|data| data.op == Op::Unary(UnaryOp::Not) && data.args[0] == mask),
-        };
-        let choices = [(l0, l1, r0, r1), (l0, l1, r1, r0), (l1, l0, r0, r1), (l1, l0, r1, r0)];
-        let (mask, a, _, b) = choices.into_iter().find(|&(mask, _, not, _)| inverts(not, mask))?;
-        let operands = [mask, a, b].map(|value| self.word(value));
-        operands.iter().any(|operand| operand.is_vector()).then(|| self.emit.op(VBfiB32, &operands))
-    }
-
-    /// `(high << n) | (low >> (32 - n))`, which includes rotation
-    fn funnel_shift(&mut self, left: Value, right: Value) -> Option<Operand> {
-        let ((Shl, high, up), (LShr, low, down)) = (self.absorbable_binary(left)?, self.absorbable_binary(right)?)
-        else {
-            return None;
-        };
-        let (up, down) = (self.function.as_constant(up)? % 32, self.function.as_constant(down)? % 32);
-        let (high, low) = (self.word(high), self.word(low));
-        (up + down == 32 && (high.is_vector() || low.is_vector()))
-            .then(|| self.emit.op(VAlignbitB32, &[high, low, Operand::Const(down)]))
-    }
-
-    /// `(x << n) | (x >> (32 - n))` or the reverse, by a count that varies
-    fn rotation(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Operand> {
-        let ((Shl, x, up), (LShr, same, down)) = (self.absorbable_binary(left)?, self.absorbable_binary(right)?) else {
-            return None;
-        };
-        let negates = |difference: Value, count: Value| {
-            let data = self.visible(difference).filter(|data| data.op == Op::Binary(Sub) && data.args[1] == count);
-            data.and_then(|data| self.function.as_constant(data.args[0])).is_some_and(|width| width % 32 == 0)
-        };
-        // A count of zero leaves `x` on both sides, which only `|` makes `x` of.
-        let is_rotation = op == Or && x == same && (negates(up, down) || negates(down, up));
-        let [x, down] = is_rotation.then(|| [x, down].map(|value| self.word(value)))?;
-        (x.is_vector() || down.is_vector()).then(|| self.emit.op(VAlignbitB32, &[x, x, down]))
     }
 
     /// The low word of `x >> n`, which needs `x` in no pair of registers

@@ -107,11 +107,33 @@ impl Simplifier<'_> {
                 let opposite = self.not(condition);
                 return Some(self.unary(UnaryOp::ZeroExtend, ty, opposite));
             }
-            (Type::I32, ..) => return self.count_condition(condition, a, b),
+            (Type::I32, ..) => {
+                return self.reduce_once(condition, a, b).or_else(|| self.count_condition(condition, a, b));
+            }
             _ => return None,
         };
         let condition = if is_negated { self.not(condition) } else { condition };
         Some(self.binary(op, condition, other))
+    }
+
+    /// `if x >= m { x - m } else { x }` is their minimum, since a difference that wraps is greater than `x`.
+    fn reduce_once(&mut self, condition: Value, a: Value, b: Value) -> Option<Value> {
+        let Expr::Compare(comparison, left, right) = self.definition(condition)? else { return None };
+        let (difference, x, modulus) = match comparison {
+            UGe => (a, left, right),
+            ULe => (a, right, left),
+            ULt => (b, left, right),
+            UGt => (b, right, left),
+            _ => return None,
+        };
+        let subtracts = match self.definition(difference)? {
+            Expr::Binary(BinaryOp::Sub, from, amount) => (from, amount) == (x, modulus),
+            Expr::Binary(BinaryOp::Add, from, amount) => {
+                from == x && (self.as_constant(amount)? + self.as_constant(modulus)?) as u32 == 0
+            }
+            _ => false,
+        };
+        (subtracts && (x == a || x == b)).then(|| self.binary(BinaryOp::UMin, x, difference))
     }
 
     /// `if condition { x + 1 } else { x }` and the like, as arithmetic on the condition.
