@@ -101,10 +101,13 @@ impl Generator {
 
     fn products(&mut self) -> String {
         let count = self.choices.pick(&[4, 8, 3, 6]);
-        let [a, b] = [(); 2].map(|()| {
+        let [a, mut b] = [(); 2].map(|()| {
             let element = self.choices.pick(&[Scalar::U8, Scalar::I8, Scalar::U8, Scalar::I8, Scalar::I16]);
             self.fields(element, count)
         });
+        if self.choices.one_in(2) {
+            b.fill_with(|| self.choices.pick(&["3", "29", "63", "77", "128", "150", "255", "257", "-5"]).to_owned());
+        }
         let first = self.choices.pick(&[true, false]).then(|| self.named(Scalar::I32));
         first.into_iter().chain(a.iter().zip(b).map(|(a, b)| format!("{a} * {b}"))).collect::<Vec<_>>().join(" + ")
     }

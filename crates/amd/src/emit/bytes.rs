@@ -151,9 +151,12 @@ impl Emitter<'_> {
     /// The low `size` bytes of each, side by side. `is_clean` says that neither has anything above them.
     pub fn join_fields(&mut self, low: Operand, high: Operand, size: u32, is_clean: bool) -> Operand {
         let (bits, mask) = (8 * size, (1 << (8 * size)) - 1);
+        // A permutation can take the bytes from where they were before any shift.
+        let is_shifted = |operand| self.bytes(operand).is_some_and(|bytes| bytes.steps > 0);
+        let shifts = is_clean && self.target.has(VLshlOrB32) && !(is_shifted(low) && is_shifted(high));
         match (low, high) {
             (Operand::Const(low), Operand::Const(high)) => Operand::Const(low & mask | (high & mask) << bits),
-            _ if is_clean && self.target.has(VLshlOrB32) => self.op(VLshlOrB32, &[high, word(bits), low]),
+            _ if shifts => self.op(VLshlOrB32, &[high, word(bits), low]),
             _ => {
                 let selector = if size == 1 { [0, 4, SELECTS_ZERO, SELECTS_ZERO] } else { [0, 1, 4, 5] };
                 self.op(VPermB32, &[high, low, word(u32::from_le_bytes(selector))])

@@ -3,7 +3,7 @@
 use gk_isa::{Opcode, Opcode::*, Sdwa, Select, Type, Unused};
 
 use super::bytes::{Bytes, Field};
-use super::{Emitter, ZERO};
+use super::{Emitter, ZERO, word};
 use crate::mir::{Inst, Operand, OperandExt, Virtual};
 
 /// The instruction table spells it as an `f16`, but it is inline, and so as wide as the source is taken to be.
@@ -16,6 +16,12 @@ pub(super) enum Fact {
     /// An `f32`, widened from an `f16`.
     Widened(Field),
     Products(Products),
+    /// The addend, plus each unsigned byte of the source times its weight.
+    Weighted {
+        source: Virtual,
+        weights: [u8; 4],
+        addend: Operand,
+    },
 }
 
 /// The addend, plus products of like-placed bytes of two registers.
@@ -58,7 +64,10 @@ impl Emitter<'_> {
             _ if !self.has_facts() => {}
             VCvtF32U32 | VCvtF32I32 => self.convert_byte(inst),
             VFmaF32 | VMulF32 | VAddF32 | VSubF32 | VSubrevF32 => self.mix_precisions(inst),
-            VMulU32U24 | VMulI32I24 | VMadU32U24 | VMadI32I24 => self.multiply_bytes(inst),
+            VMulU32U24 | VMulI32I24 | VMadU32U24 | VMadI32I24 => match inst.srcs[..2] {
+                [Operand::Const(weight), byte] | [byte, Operand::Const(weight)] => self.weigh_byte(inst, byte, weight),
+                _ => self.multiply_bytes(inst),
+            },
             _ => {}
         }
     }
@@ -111,6 +120,29 @@ impl Emitter<'_> {
         }
     }
 
+    /// Products of one register's bytes and constants become a dot product. So does one alone, which saves its
+    /// extraction, if the weights need no register.
+    fn weigh_byte(&mut self, inst: &mut Inst, byte: Operand, weight: u64) {
+        let Some(Field { source, offset, size: 1, is_signed: false }) = self.field(byte) else { return };
+        let Some(weight) = u8::try_from(weight).ok().filter(|_| self.target.has(VDot4U32U8)) else { return };
+        let (mut weights, addend) = match self.fact(inst.srcs[2]) {
+            Some(Fact::Weighted { source: same, weights, addend })
+                if same == source && weights[usize::from(offset)] == 0 =>
+            {
+                (weights, addend)
+            }
+            _ => ([0; 4], addend_of(inst)),
+        };
+        let is_extracted = Operand::from(source) != byte;
+        let is_shorter = weights != [0; 4] || (is_extracted && self.target.has_vop3_literals());
+        weights[usize::from(offset)] = weight;
+        if is_shorter && source.is_vector() {
+            *inst = Inst::new(VDot4U32U8, &inst.defs, &[source.into(), word(u32::from_le_bytes(weights)), addend]);
+        }
+        let result = inst.defs[0].register().expect("results are virtual registers");
+        self.note(result, Fact::Weighted { source, weights, addend });
+    }
+
     /// The fourth of a chain of products becomes a dot product.
     fn multiply_bytes(&mut self, inst: &mut Inst) {
         let byte = |index: usize| self.field(inst.srcs[index]).filter(|field| field.size == 1);
@@ -121,7 +153,7 @@ impl Emitter<'_> {
             Some(Fact::Products(earlier)) if earlier.factors == factors && earlier.done & bit == 0 => {
                 Products { done: earlier.done | bit, ..earlier }
             }
-            _ => Products { factors, done: bit, addend: if inst.srcs[2].is_none() { ZERO } else { inst.srcs[2] } },
+            _ => Products { factors, done: bit, addend: addend_of(inst) },
         };
         let [(a, a_is_signed), (b, b_is_signed)] = factors;
         let (opcode, signs) = match (a_is_signed, b_is_signed) {
@@ -156,6 +188,10 @@ impl Emitter<'_> {
             }
         }
     }
+}
+
+fn addend_of(product: &Inst) -> Operand {
+    if product.srcs[2].is_none() { ZERO } else { product.srcs[2] }
 }
 
 fn takes_fields(opcode: Opcode) -> bool {

@@ -65,6 +65,10 @@ impl Selector<'_> {
         let data = self.absorbable(inner)?;
         let (op, a, b) = match data.op {
             Op::Binary(op) if !self.was_fused(inner) => (op, data.args[0], data.args[1]),
+            Op::Binary(Mul) if outer == Add => {
+                let addend = self.word(other);
+                return self.short_multiply(data.args[0], data.args[1], Some(addend));
+            }
             Op::Unary(UnaryOp::Popcount) if outer == Add => return self.add_popcount(data.args[0], other),
             _ => return None,
         };
