@@ -56,6 +56,31 @@ fn any_number_of_threads_gives_the_same_bytes() {
     }
 }
 
+/// A build goes through batches, and a `Program` through the queries.
+#[test]
+fn a_build_gives_what_a_program_gives() {
+    let sandbox = Sandbox::new();
+    let kernel = |n| format!("kernel k{n}(out: &mut [u32]) {{ out[global_id.x] = f(lane_id) / {n}; }}\n");
+    let good = (1..100).map(kernel).collect::<String>() + "fn f(x: u32) -> u32 { x * x }\n";
+    sandbox.write("many.gk", &good).gk("build many.gk").ok();
+    assert!(sandbox.read("many.hsaco") == gk::Program::new(&good).compile(&gk::Options::default()).unwrap().code);
+
+    let last_items = [
+        "kernel last() { let }",
+        "kernel last() { missing; }",
+        "kernel last() { let x: u32 = 1.0; }",
+        "kernel last() { if lane_id == 0 { barrier(); } }",
+        "kernel last() { let x: uniform u32 = lane_id; }",
+        "kernel k1() {}",
+        "fn uncalled() -> u32 { true }",
+        "const UNUSED: u32 = 1 / 0;",
+    ];
+    for last in last_items {
+        let errors = sandbox.write("many.gk", good.clone() + last).gk("check many.gk").ends(1, "many.gk:101:").stderr;
+        assert_eq!(sandbox.gk("build many.gk -j 3").ends(1, "error").stderr, errors);
+    }
+}
+
 #[test]
 fn a_failed_build_leaves_the_output_as_it_was() {
     let sandbox = Sandbox::new();
