@@ -1,5 +1,6 @@
 //! Inputs for the kernels in `bench/kernels`, and their right answers, worked out apart from any GPU compiler.
 
+mod assorted;
 mod atomic;
 mod later;
 mod later_atomic;
@@ -18,6 +19,8 @@ pub enum Set {
     Later,
     /// The same for atomics.
     LaterAtomic,
+    /// Plain kernels of the kinds that gk finds hardest: narrow types, private arrays and 64-bit arithmetic.
+    Assorted,
 }
 
 pub struct Entry {
@@ -39,6 +42,8 @@ pub const ALL: &[Entry] = entries! {
         newton parse permute;
     LaterAtomic in later_atomic: count_above moments segment_max radix_counts class_means row_sums close_pairs quantize
         group_flags partition;
+    Assorted in assorted: byte_dot half_dot luma mix_audio swap_bytes derivative knapsack insertion edit_distance
+        perceptron cordic sponge mod_power;
 };
 
 impl Entry {

@@ -76,6 +76,7 @@ fn summarize(bench: &Bench, target: &str, rows: &[Row]) {
         (Set::Atomic, "atomic", atomic),
         (Set::Plain, "plain", plain),
         (Set::Later, "later", plain),
+        (Set::Assorted, "assorted", plain),
         (Set::LaterAtomic, "later atomic", atomic),
     ] {
         for &(what, summary, ratio, least) in goals {
