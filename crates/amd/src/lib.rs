@@ -68,7 +68,10 @@ pub struct Selected<'a> {
 }
 
 /// Scheduled, and free of pseudos.
-pub struct Ordered<'a>(Selected<'a>);
+pub struct Ordered<'a> {
+    selected: Selected<'a>,
+    spent_budget: u32,
+}
 
 impl<'a> Analyzed<'a> {
     pub fn new(function: &'a Function, target: Target, options: Options) -> Result<Self, Error> {
@@ -88,33 +91,34 @@ impl<'a> Analyzed<'a> {
 
 impl<'a> Selected<'a> {
     pub fn order(self, observe: Observer<'_>) -> Ordered<'a> {
-        Ordered(Selected { mir: order(self.mir, budgets(self.analyzed.target)[0], observe), ..self })
+        let (mir, spent_budget) = order(self.mir, budgets(self.analyzed.target)[0], observe);
+        Ordered { selected: Selected { mir, ..self }, spent_budget }
     }
 }
 
-fn order(mir: Mir, budget: u32, observe: Observer<'_>) -> Mir {
+fn order(mir: Mir, budget: u32, observe: Observer<'_>) -> (Mir, u32) {
     let mut mir = pack::pack_floats(mir);
     dead_code::remove_dead_code(&mut mir);
-    schedule::schedule(&mut mir, budget);
+    let spent_budget = schedule::schedule(&mut mir, budget);
     observe(PASS_NAMES[0], &mir);
     let mir = expand::expand_pseudos(mir);
     observe(PASS_NAMES[1], &mir);
-    mir
+    (mir, spent_budget)
 }
 
 impl Ordered<'_> {
     pub fn allocate(self) -> Result<Program, Error> {
-        let Selected { analyzed, mir, mut interface } = self.0;
+        let Ordered { selected: Selected { analyzed, mir, mut interface }, spent_budget } = self;
         let Analyzed { function, target, options: Options { verify, .. }, .. } = analyzed;
         let mut allocated = allocate::allocate(mir, &interface, verify);
         // A kernel that runs short of registers is selected again, since less bold scheduling may win back occupancy, and
         // since setting scratch memory up moves the inputs to other registers.
         for &budget in &budgets(target)[1..] {
-            if allocated.shortage == Shortage::NONE {
-                break;
+            if allocated.shortage == Shortage::NONE || (budget >= spent_budget && allocated.suits(&interface)) {
+                continue;
             }
             let (mir, new_interface) = select::select(&analyzed, allocated.scratch_bytes > 0)?;
-            let cautious = allocate::allocate(order(mir, budget, &mut |_, _| {}), &new_interface, verify);
+            let cautious = allocate::allocate(order(mir, budget, &mut |_, _| {}).0, &new_interface, verify);
             if !allocated.suits(&interface)
                 || (cautious.suits(&new_interface) && cautious.shortage < allocated.shortage)
             {
