@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::sources::{kernel_path, many_kernels};
+use super::sources::{kernel_path, many_kernels, shuffled_kernels};
 use super::{Bench, Goal, median, output, seconds};
 use crate::project_root;
 
@@ -34,6 +34,10 @@ pub fn against_clang(bench: &Bench) -> Result<()> {
         ensure!(fs::read(&parallel)? == serial, "-j {jobs} gives other bytes than -j 1");
         println!("-j {jobs}: {:.0} us a kernel, the same bytes", time * 1e6 / count as f64);
     }
+
+    bench.write("shuffled.hip", shuffled_kernels("hip", BULK)?)?;
+    let (ours, ratio) = alternate(bench, &bench.write("shuffled.gk", shuffled_kernels("gk", BULK)?)?, 3)?;
+    println!("shuffled, one thread: {:.0} us a kernel, and clang {ratio:.2}x that", ours * 1e6 / count as f64);
     Ok(())
 }
 
