@@ -166,7 +166,7 @@ impl Bench {
 fn output(command: &mut Command) -> Result<String> {
     let done = command.output().with_context(|| format!("cannot start {:?}", command.get_program()))?;
     ensure!(done.status.success(), "{command:?} failed: {}\n{}", done.status, String::from_utf8_lossy(&done.stderr));
-    Ok(String::from_utf8_lossy(&done.stdout).into_owned())
+    Ok(String::from_utf8_lossy_owned(done.stdout))
 }
 
 /// The median wall-clock time of the whole process.

@@ -39,7 +39,7 @@ pub(crate) struct Input {
 pub(crate) struct Block {
     pub label: Label,
     pub insts: Vec<Instruction>,
-    pub lane_successors: SmallVec<[Label; 2]>,
+    pub lane_successors: SmallVec<Label, 2>,
 }
 
 pub(crate) struct Instruction {

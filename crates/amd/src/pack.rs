@@ -112,7 +112,7 @@ impl Packer {
         must_lie_in_order: bool,
     ) -> Option<(usize, Half, Half)> {
         // What the instructions in between write is not there yet.
-        let mut unwritten = SmallVec::<[Virtual; 16]>::from_slice(&[first.result]);
+        let mut unwritten = SmallVec::<Virtual, 16>::from([first.result]);
         let later = later.iter().enumerate().take(WINDOW).filter_map(|(offset, inst)| Some((offset, inst.as_ref()?)));
         let mut candidates = later.take_while(|(_, inst)| inst.effects.freedom != Freedom::Fixed);
         candidates.find_map(|(offset, inst)| {

@@ -24,7 +24,7 @@ pub(crate) struct Bundle {
     pub(crate) index: Carried,
     /// What a swap stores. Its total only says whether it ran.
     pub(crate) swapped: Option<Carried>,
-    pub(crate) sites: SmallVec<[Site; 1]>,
+    pub(crate) sites: SmallVec<Site, 1>,
 }
 
 impl Bundle {

@@ -33,7 +33,7 @@ pub(crate) fn guards(function: &Function, cfg: &Cfg, block: Block) -> impl Itera
             },
             _ => None,
         });
-    let mut parts = SmallVec::<[Guard; 4]>::new();
+    let mut parts = SmallVec::<Guard, 4>::new();
     let next = move || {
         let guard = parts.pop().or_else(|| dominators.next())?;
         let (data, holds) = (&function[guard.condition], guard.holds);

@@ -2,7 +2,7 @@
 
 use gk_divergence::Level;
 use gk_ssa::{BinaryOp, Builder, Comparison, Function, Op, Range, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::facts::{Facts, Site};
 use crate::guards::guards;
@@ -14,7 +14,7 @@ const MOST_TERMS: usize = 8;
 /// The most that a counter starts at or rises by.
 const COUNTER_STEP: u64 = 2;
 
-type Terms = SmallVec<[Value; 2]>;
+type Terms = SmallVec<Value, 2>;
 
 /// Whether a key is sure to be in its range. One that is not goes straight to the buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,11 +46,11 @@ impl Key {
         (most, guess): (u64, u64),
     ) -> Option<Key> {
         let search = Search { function, facts, site, is_given };
-        let path: SmallVec<[Value; 4]> =
+        let path: SmallVec<Value, 4> =
             std::iter::successors(Some(site.index), |&value| search.varying_operand(value)).take(DEPTH).collect();
         let whole = path.iter().filter(|&&value| function[value].ty.is_int()).map(|&value| Part {
             node: value,
-            varying: smallvec![value],
+            varying: [value].into(),
             fixed: Terms::new(),
             range: search.range(value),
         });
@@ -62,8 +62,7 @@ impl Key {
             let guesses = path.iter().filter(|_| site.level == Level::Divergent);
             let node;
             (node, fit) = guesses.filter_map(|&value| Some((value, search.guess(value)?))).next()?;
-            part =
-                Part { node, varying: smallvec![node], fixed: Terms::new(), range: Range { min: 0, max: guess - 1 } };
+            part = Part { node, varying: [node].into(), fixed: Terms::new(), range: Range { min: 0, max: guess - 1 } };
         }
         // The steps down to the key are copied even where the meeting has their values, which are one thread's.
         let is_given_off_path = |value| !path.contains(&value) && is_given(value);
@@ -128,14 +127,14 @@ impl Search<'_> {
     /// Sorts the terms of `(base + a) + b`, in which no single value is the key.
     fn split_sum(&self, node: Value) -> Option<Part> {
         let mut part = Part { node, varying: Terms::new(), fixed: Terms::new(), range: Range { min: 0, max: 0 } };
-        let mut pending: Terms = smallvec![node];
+        let mut pending: Terms = [node].into();
         while let Some(term) = pending.pop() {
             let data = &self.function[term];
             let has_room = pending.len() + part.varying.len() + part.fixed.len() < MOST_TERMS;
             if self.is_fixed(term) {
                 part.fixed.push(term);
             } else if data.op == Op::Binary(BinaryOp::Add) && has_room {
-                pending.extend_from_slice(&data.args);
+                pending.extend(&data.args);
             } else {
                 let range = self.range(term);
                 part.range.max = part.range.max.checked_add(range.max).filter(|&max| max <= data.ty.mask())?;

@@ -30,9 +30,9 @@ struct Plan {
 #[derive(Clone)]
 struct Exit {
     target: Block,
-    edges: SmallVec<[Incoming; 2]>,
+    edges: SmallVec<Incoming, 2>,
     /// Whether each bundle has surely run by then. Filled in last.
-    has_run: SmallVec<[bool; 8]>,
+    has_run: SmallVec<bool, 8>,
 }
 
 pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) -> bool {

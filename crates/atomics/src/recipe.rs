@@ -21,7 +21,7 @@ pub(crate) enum Operand {
 struct Step {
     op: Op,
     ty: Type,
-    operands: SmallVec<[Operand; 3]>,
+    operands: SmallVec<Operand, 3>,
 }
 
 /// Equal recipes give equal values from equal inputs.
@@ -44,14 +44,14 @@ impl Recipe {
 
     /// A recipe may load, so it is built only where the value that it stands for has been computed by some thread.
     pub(crate) fn build(&self, b: &mut Builder<'_>, inputs: &[Value]) -> Value {
-        let mut built = SmallVec::<[Value; 8]>::new();
+        let mut built = SmallVec::<Value, 8>::new();
         let value = |operand, built: &[Value]| match operand {
             Operand::Given(value) => value,
             Operand::Input(index) => inputs[index],
             Operand::Step(index) => built[index],
         };
         for step in &self.steps {
-            let args: SmallVec<[Value; 3]> = step.operands.iter().map(|&operand| value(operand, &built)).collect();
+            let args: SmallVec<Value, 3> = step.operands.iter().map(|&operand| value(operand, &built)).collect();
             built.push(b.append(step.op, step.ty, &args));
         }
         value(self.result, &built)
@@ -73,7 +73,7 @@ pub(crate) struct Writer<'a> {
     facts: &'a Facts,
     is_given: &'a dyn Fn(Value) -> bool,
     steps: Vec<Step>,
-    known: SmallVec<[(Value, Operand); 8]>,
+    known: SmallVec<(Value, Operand), 8>,
     visited: usize,
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use gk_ssa::{Function, Ordering, Origin, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::Mode;
 
@@ -87,7 +87,7 @@ struct Entry {
 pub(crate) struct Notebook {
     entries: Vec<Entry>,
     /// The entries whose work each atomic now does.
-    sources: FxHashMap<Value, SmallVec<[usize; 1]>>,
+    sources: FxHashMap<Value, SmallVec<usize, 1>>,
 }
 
 impl Notebook {
@@ -99,7 +99,7 @@ impl Notebook {
         };
         let mut notebook = Notebook { entries: Vec::new(), sources: FxHashMap::default() };
         for atomic in atomics {
-            notebook.sources.insert(atomic, smallvec![notebook.entries.len()]);
+            notebook.sources.insert(atomic, [notebook.entries.len()].into());
             let notes = Vec::from_iter(limit);
             notebook.entries.push(Entry { origin: function[atomic].origin, notes, causes: Vec::new() });
         }

@@ -24,7 +24,7 @@ const ELECTION_COST: u32 = 7;
 struct Plan {
     block: Block,
     /// Each with whether it leaves from a latch, which then needs a new one behind the exit.
-    edges: SmallVec<[(Incoming, bool); 2]>,
+    edges: SmallVec<(Incoming, bool), 2>,
     moves: Vec<Move>,
 }
 
@@ -120,12 +120,12 @@ fn check(
     let merge = (ELECTION_COST + reduction) * if site.is_used { 3 } else { 2 } / 2;
     let contended = if site.is_global(function) { costs.contended_global } else { costs.contended_shared };
     let pays = LIKELY_DEPARTURES * merge < (machine.wave_size - LIKELY_DEPARTURES) * contended;
-    if pays { Ok(()) } else { Err(Reason::DoesNotPay) }
+    pays.ok_or(Reason::DoesNotPay)
 }
 
 fn apply(function: &mut Function, context: &mut Context<'_>, plans: &[Plan]) {
     // The new blocks that follow each block, and the latch that then comes after those.
-    let mut followers = Table::new(&function.blocks, (SmallVec::<[Block; 2]>::new(), None));
+    let mut followers = Table::new(&function.blocks, (SmallVec::<Block, 2>::new(), None));
     let mut results = Vec::new();
     for plan in plans {
         for &(edge, is_latch) in &plan.edges {

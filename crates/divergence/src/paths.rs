@@ -80,7 +80,7 @@ struct Marker<'n> {
     walk: Walk,
     branch: Position,
     /// What the current walk is the first to find.
-    findings: SmallVec<[Finding; 8]>,
+    findings: SmallVec<Finding, 8>,
     /// The work that the current walk has done.
     hops: usize,
 }
@@ -102,7 +102,7 @@ impl<'n> Paths<'n> {
     }
 
     /// Gives what no earlier walk has found.
-    pub fn walk(&mut self, branch: Position, walk: Walk) -> SmallVec<[Finding; 8]> {
+    pub fn walk(&mut self, branch: Position, walk: Walk) -> SmallVec<Finding, 8> {
         (self.marker.walk, self.marker.branch, self.marker.hops) = (walk, branch, 0);
         for edge in shortcuts::edges(self.nest, branch) {
             let party = self.frontier.new_party();

@@ -72,7 +72,7 @@ pub(crate) struct Solution {
     /// For each node.
     pub marks: Vec<Marks>,
     /// The branch that each walk set out from, the divergent ones first.
-    pub walks: SmallVec<[(Block, Level); 8]>,
+    pub walks: SmallVec<(Block, Level), 8>,
 }
 
 struct Solver<'n, 'a> {
@@ -85,7 +85,7 @@ struct Solver<'n, 'a> {
     uses: Vec<Use>,
     escapes: Vec<Escape<u32>>,
     /// All that has become divergent, and all that has become wave-uniform.
-    queues: [SmallVec<[Subject; 32]>; 2],
+    queues: [SmallVec<Subject, 32>; 2],
     /// The tangled cycles, by the position of their `Enter`.
     tangled: FixedBitSet,
     trace: Option<&'n mut Trace<'a>>,
@@ -142,7 +142,7 @@ pub(crate) fn solve(function: &Function, nest: &Nest, wave_size: u32, trace: Opt
 }
 
 impl Solver<'_, '_> {
-    fn queue(&mut self, level: Level) -> &mut SmallVec<[Subject; 32]> {
+    fn queue(&mut self, level: Level) -> &mut SmallVec<Subject, 32> {
         &mut self.queues[usize::from(level.is_uniform())]
     }
 

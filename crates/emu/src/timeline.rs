@@ -161,7 +161,7 @@ impl Clock {
     }
 
     fn issue(&mut self, decoded: &Decoded, offset: u32) -> Result<(), FaultKind> {
-        let uses: SmallVec<[_; 2]> = halves(decoded).map(|inst| (inst, Uses::of(self.target, inst))).collect();
+        let uses: SmallVec<_, 2> = halves(decoded).map(|inst| (inst, Uses::of(self.target, inst))).collect();
         for (inst, uses) in &uses {
             self.check_awaited(inst, uses)?;
             if let Some(rule) = self.state.hazards.check(inst, uses).rule {

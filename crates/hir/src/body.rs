@@ -238,7 +238,7 @@ impl Body {
     /// The leftmost operand of a [`Node::Binary`], and its links from there outward.
     #[inline]
     pub fn chain(&self, mut id: NodeId) -> (NodeId, impl Iterator<Item = (NodeId, Operator, NodeId)> + use<>) {
-        let mut links = smallvec::SmallVec::<[_; 4]>::new();
+        let mut links = smallvec::SmallVec::<_, 4>::new();
         while let Node::Binary { operator, left, right } = self[id] {
             links.push((id, operator, right));
             id = left;

@@ -62,7 +62,7 @@ pub fn build(parse: &Parse<'_>) -> Built {
     Built { body: Arc::new(body), source_map, errors }
 }
 
-type Nodes = SmallVec<[NodeId; 8]>;
+type Nodes = SmallVec<NodeId, 8>;
 
 struct Builder<'a> {
     body: Body,
@@ -71,9 +71,9 @@ struct Builder<'a> {
     /// The locals in scope.
     visible: FxHashMap<&'a str, NodeId>,
     /// What each declaration in scope replaced in `visible`.
-    shadowed: SmallVec<[(&'a str, Option<NodeId>); 16]>,
+    shadowed: SmallVec<(&'a str, Option<NodeId>), 16>,
     /// The loops and labelled blocks around this point, outermost first.
-    targets: SmallVec<[Target<'a>; 4]>,
+    targets: SmallVec<Target<'a>, 4>,
     /// The variables assigned so far. Each control structure tidies its own part when it ends.
     assigned: Nodes,
 }
@@ -188,7 +188,7 @@ impl<'a> Builder<'a> {
     fn attribute(&mut self, attribute: ast::Attribute<'a>) {
         let Some(name) = attribute.name() else { return };
         let args = attribute.arg_list().into_iter().flat_map(ast::ArgList::args);
-        let args: SmallVec<[_; 3]> = args.collect();
+        let args: SmallVec<_, 3> = args.collect();
         let error = |message: &str| Diagnostic::new(Code::BadAttribute, attribute.range(), message);
         let error = if name.text() != "group_size" {
             error(&format!("unknown attribute `{}`", name.text())).with_help("the one attribute is `group_size`")

@@ -131,7 +131,7 @@ struct Checker<'a> {
     /// What `return` takes.
     result: Inferred,
     /// The loops and labelled blocks around this point, each with the type of its `break`s so far.
-    breaks: SmallVec<[(NodeId, Inferred); 4]>,
+    breaks: SmallVec<(NodeId, Inferred), 4>,
     /// The values of the bindings inside constant expressions.
     known_locals: FxHashMap<NodeId, u64>,
     errors: Vec<Diagnostic<NodeId>>,

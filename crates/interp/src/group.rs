@@ -21,7 +21,7 @@ pub(crate) struct Group {
 }
 
 /// An instruction, and the iteration of each loop around it.
-type Instance = (Value, SmallVec<[u64; 2]>);
+type Instance = (Value, SmallVec<u64, 2>);
 
 /// What a group's waves share.
 pub(crate) struct GroupState {

@@ -143,7 +143,7 @@ impl Execution<'_, '_> {
 
     /// The lanes up to the last active one.
     fn width(&self) -> usize {
-        64 - self.wave.active.leading_zeros() as usize
+        self.wave.active.bit_width() as usize
     }
 
     pub(crate) fn row(&self, value: Value) -> &Row {

@@ -113,7 +113,7 @@ impl Target {
         let outputs = constraints.split(',').filter_map(|constraint| constraint.strip_prefix('='));
         outputs.filter(|output| !output.starts_with('*')).map(move |output| {
             let output = output.trim_start_matches('&');
-            let register = output.strip_prefix('{').and_then(|register| register.strip_suffix('}'));
+            let register = output.strip_circumfix('{', '}');
             self == Target::Amdgpu && register.map_or(matches!(output, "s" | "r"), is_scalar_register)
         })
     }

@@ -28,7 +28,7 @@ pub(crate) struct Reader<'i, 't> {
 /// What follows an instruction's operands.
 #[derive(Default)]
 struct Trailer {
-    successors: SmallVec<[Block; 2]>,
+    successors: SmallVec<Block, 2>,
     location: Option<MetadataId>,
     no_divergence_source: bool,
 }
@@ -192,7 +192,7 @@ impl<'t> Body<'_, '_, 't> {
         }
     }
 
-    fn terminator(&mut self, selector: Option<Value>, mut successors: SmallVec<[Block; 2]>) -> Terminator {
+    fn terminator(&mut self, selector: Option<Value>, mut successors: SmallVec<Block, 2>) -> Terminator {
         if successors.len() > 2 {
             // Keeping each block's last edge keeps the order in which a search meets them.
             let mut seen = FxHashSet::default();

@@ -217,7 +217,7 @@ pub(crate) fn unescape(text: &str) -> Cow<'_, str> {
         bytes.extend(next.map_or(after, |(plain, _)| plain).bytes());
         match next {
             Some((_, after)) => rest = after,
-            None => return String::from_utf8_lossy(&bytes).into_owned().into(),
+            None => return String::from_utf8_lossy_owned(bytes).into(),
         }
     }
 }

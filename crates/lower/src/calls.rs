@@ -35,8 +35,7 @@ impl<'a> Lowerer<'a> {
             return None;
         }
         let params = &body[body.params];
-        let slots: SmallVec<[_; 4]> =
-            params.iter().zip(args).map(|(&it, &arg)| self.argument(typed, it, arg)).collect();
+        let slots: SmallVec<_, 4> = params.iter().zip(args).map(|(&it, &arg)| self.argument(typed, it, arg)).collect();
         self.spend(id, body.nodes.len());
         self.block?;
         let exit = self.new_join(List::default(), Some(id));

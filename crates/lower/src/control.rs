@@ -11,7 +11,7 @@ use crate::{Lowerer, Slot, Target};
 /// The first block of a loop, and the variables that its parameters carry.
 struct Header {
     block: Block,
-    carried: SmallVec<[NodeId; 4]>,
+    carried: SmallVec<NodeId, 4>,
 }
 
 /// The values of a `for` loop's range, read once before it starts.

@@ -18,9 +18,9 @@ pub(crate) struct Join {
     /// The node whose value the edges carry, and its type.
     result: Option<(NodeId, Type)>,
     /// Each is a block, and which of its edges.
-    edges: SmallVec<[(Block, u32); 2]>,
+    edges: SmallVec<(Block, u32), 2>,
     /// A row for each edge: the variables, then the result.
-    rows: SmallVec<[Slot; 6]>,
+    rows: SmallVec<Slot, 6>,
 }
 
 impl Lowerer<'_> {

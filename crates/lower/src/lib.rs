@@ -107,7 +107,7 @@ struct Lowerer<'a> {
     /// One for each node of the frame and of its callers.
     slots: Vec<Slot>,
     joins: Vec<Join>,
-    targets: SmallVec<[Target; 4]>,
+    targets: SmallVec<Target, 4>,
     /// The constant arrays that have been put in memory, by the address of their bits.
     tables: FxHashMap<*const u64, MemoryId>,
     depth: u32,

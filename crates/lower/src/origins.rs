@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use gk_hir::{Body, NodeId};
 use gk_ssa::Origin;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origins {
-    runs: SmallVec<[Run; 2]>,
+    runs: SmallVec<Run, 2>,
     end: u32,
 }
 
@@ -30,7 +30,7 @@ pub struct Site<'a> {
 impl Origins {
     pub(crate) fn new(kernel: &Arc<Body>) -> Self {
         Origins {
-            runs: smallvec![Run { first: 0, body: Arc::clone(kernel), call: None }],
+            runs: [Run { first: 0, body: Arc::clone(kernel), call: None }].into(),
             end: kernel.nodes.len() as u32,
         }
     }

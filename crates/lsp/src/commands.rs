@@ -37,7 +37,7 @@ fn run(snapshot: Snapshot, kernel: &str) -> io::Result<String> {
     // If it stops reading, its output says why.
     _ = child.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
     let output = child.wait_with_output()?;
-    Ok(String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned())
+    Ok(String::from_utf8_lossy_owned([output.stderr, output.stdout].concat()))
 }
 
 /// Where the files of a `// run:` line are looked for.

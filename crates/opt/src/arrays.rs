@@ -68,7 +68,7 @@ struct VariableId(u32);
 struct Variable {
     ty: Type,
     origin: Origin,
-    stored_in: SmallVec<[Block; 4]>,
+    stored_in: SmallVec<Block, 4>,
 }
 
 struct Variables {
@@ -103,7 +103,7 @@ type NewParams = Table<Block, Vec<(VariableId, Value)>>;
 
 /// Gives a variable a parameter wherever two of its definitions meet: at their iterated dominance frontier.
 fn add_params(function: &mut Function, cfg: &Cfg, variables: &Variables) -> NewParams {
-    let mut frontiers = Table::new(&function.blocks, SmallVec::<[Block; 2]>::new());
+    let mut frontiers = Table::new(&function.blocks, SmallVec::<Block, 2>::new());
     for &join in &function.layout {
         for edge in cfg.incoming(join) {
             let mut runner = Some(edge.from);
@@ -134,7 +134,7 @@ fn add_params(function: &mut Function, cfg: &Cfg, variables: &Variables) -> NewP
 
 /// Walks down the dominator tree, knowing each variable's value.
 fn rename(function: &mut Function, cfg: &Cfg, variables: &Variables, params: &NewParams) {
-    let mut children = Table::new(&function.blocks, SmallVec::<[Block; 4]>::new());
+    let mut children = Table::new(&function.blocks, SmallVec::<Block, 4>::new());
     for &block in &function.layout {
         if let Some(parent) = cfg.immediate_dominator(block) {
             children[parent].push(block);

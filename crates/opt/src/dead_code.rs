@@ -66,7 +66,7 @@ pub(crate) fn remove_params(function: &mut Function, is_removed: impl Fn(Value) 
         function.blocks[block].terminator = terminator;
     }
     for &block in &function.layout {
-        function.blocks[block].params.retain(|&mut param| !is_removed(param));
+        function.blocks[block].params.retain(|&param| !is_removed(param));
     }
     true
 }

@@ -145,7 +145,7 @@ impl<'f> Emitter<'f> {
 
     fn define_masks(&mut self) {
         let needed = self.plan.masks.iter().filter(|(_, mask)| mask.is_needed).map(|(id, _)| id);
-        for id in needed.collect::<SmallVec<[_; 8]>>() {
+        for id in needed.collect::<SmallVec<_, 8>>() {
             self.mask_operands[id] =
                 if id == self.plan.wave { self.present_lanes() } else { self.writer.register(Type::I32) };
         }
@@ -202,7 +202,7 @@ impl<'f> Emitter<'f> {
 
     fn instruction(&mut self, block: Block, inst: Value) -> Option<Operand> {
         let data = &self.function[inst];
-        let args: SmallVec<[Operand; 3]> = data.args.iter().map(|&arg| self.operands[arg]).collect();
+        let args: SmallVec<Operand, 3> = data.args.iter().map(|&arg| self.operands[arg]).collect();
         match data.op {
             Op::Store(memory) => self.store(memory, data.args[0], args[1]),
             Op::Fence(ordering) => self.writer.fence(ordering, "gpu"),

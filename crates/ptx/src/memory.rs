@@ -125,7 +125,7 @@ impl Emitter<'_> {
             AtomicOp::Swap => ("exch", 'b'),
             AtomicOp::CompareSwap => ("cas", 'b'),
         };
-        let mut sources: SmallVec<[&dyn Display; 3]> = SmallVec::from_slice(&[&address as &dyn Display]);
+        let mut sources: SmallVec<&dyn Display, 3> = SmallVec::from([&address as &dyn Display]);
         sources.extend(operands[1..].iter().map(|operand| operand as &dyn Display));
         // `red` does not count as a read, so not even a later fence makes it acquire.
         let must_read = self.use_counts[inst] > 0 || acquires || self.has_acquiring_fence;

@@ -9,7 +9,7 @@ use crate::{Op, Scalar, Type};
 pub type Value = Idx<ValueData>;
 pub type Block = Idx<BlockData>;
 pub type MemoryId = Idx<Memory>;
-pub type Args = SmallVec<[Value; 4]>;
+pub type Args = SmallVec<Value, 4>;
 
 /// Where something came from: an index into a side table that the function's producer keeps, so that the IR holds no
 /// text offsets. A pass gives what it creates the origin of what that replaces.
@@ -106,7 +106,7 @@ pub struct Edge {
 
 impl Edge {
     pub fn new(target: Block, args: &[Value]) -> Self {
-        Edge { target, args: Args::from_slice(args) }
+        Edge { target, args: Args::from(args) }
     }
 }
 
@@ -189,7 +189,7 @@ impl Function {
 
     /// An instruction that is not yet in a block.
     pub fn new_value(&mut self, op: Op, ty: Type, args: &[Value], origin: Origin) -> Value {
-        self.values.alloc(ValueData { op, ty, args: Args::from_slice(args), origin })
+        self.values.alloc(ValueData { op, ty, args: Args::from(args), origin })
     }
 
     pub fn add_block_param(&mut self, block: Block, ty: Type, origin: Origin) -> Value {

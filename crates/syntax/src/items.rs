@@ -125,8 +125,8 @@ impl Scanner<'_> {
             self.comments = (self.end_of_code(start), self.offset);
             return None;
         }
-        Some(kind)
-            .filter(|_| !self.text[..start].ends_with(|last| last == '\'' || unicode_ident::is_xid_continue(last)))
+        let is_tail = self.text[..start].ends_with(|last| last == '\'' || unicode_ident::is_xid_continue(last));
+        (!is_tail).then_some(kind)
     }
 
     /// The name that comes next, if one does.

@@ -25,7 +25,7 @@ pub(super) struct Assigner<'a> {
     bundles: &'a Bundles,
     order: Vec<Bundle>,
     /// For each register, the spans still to come, the earliest last.
-    taken: Vec<SmallVec<[(Point, Point); 2]>>,
+    taken: Vec<SmallVec<(Point, Point), 2>>,
     /// For each register, the end of a span that began before the sweep's point: a quick way to rule it out.
     busy_until: Vec<Point>,
 }

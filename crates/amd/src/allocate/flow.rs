@@ -17,8 +17,8 @@ pub(super) struct FlowBlock {
     pub start: Point,
     pub end: Point,
     pub depth: u32,
-    lane_predecessors: SmallVec<[u32; 4]>,
-    wave_predecessors: SmallVec<[u32; 4]>,
+    lane_predecessors: SmallVec<u32, 4>,
+    wave_predecessors: SmallVec<u32, 4>,
     innermost_loop: Option<u32>,
 }
 

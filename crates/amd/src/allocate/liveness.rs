@@ -24,7 +24,7 @@ pub(super) struct Segment {
 }
 
 /// In order, and disjoint.
-pub(super) type Segments = SmallVec<[Segment; 2]>;
+pub(super) type Segments = SmallVec<Segment, 2>;
 
 /// A copy of one unit that the allocator could make disappear.
 #[derive(Clone, Copy)]
@@ -63,11 +63,11 @@ pub(super) fn analyze(mir: &Mir, flow: &Flow, keeps_addresses: bool) -> Liveness
         let (segments, mention) = (&mut liveness.segments[unit], mentions[unit]);
         let Some(last) = segments.last() else { continue };
         if mir[unit].is_permanent {
-            *segments = smallvec::smallvec![Segment::own(unit, 0, flow.blocks[flow.blocks.len() - 1].end)];
+            *segments = [Segment::own(unit, 0, flow.blocks[flow.blocks.len() - 1].end)].into();
         } else if mention.crosses_blocks {
             let hull = hull(flow, unit, mention.first, last.end);
             if !(mention.is_moved && search.connect(mir, segments, hull)) {
-                *segments = smallvec::smallvec![hull];
+                *segments = [hull].into();
             }
         }
     }
@@ -184,7 +184,7 @@ impl Search<'_> {
             }
         }
         if !self.through.is_empty() {
-            segments.extend_from_slice(&self.through);
+            segments.extend(&self.through);
             segments.sort_unstable_by_key(|segment| segment.start);
         }
         segments[0].start = segments[0].start.max(hull.start);

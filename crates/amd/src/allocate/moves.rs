@@ -12,7 +12,7 @@ pub(super) struct Output {
     /// A branch may lead here, so no line joins one before it.
     block_start: usize,
     /// What the latest moves put in their registers. A loop's guard sets the same results that its entry does.
-    constants: SmallVec<[(Reg, u64); MOST_REMEMBERED]>,
+    constants: SmallVec<(Reg, u64), MOST_REMEMBERED>,
 }
 
 impl Output {
@@ -62,7 +62,7 @@ impl Output {
         if may_add_lanes || class.is_memory() || inst.opcode.info().has(Traits::READS_M0) {
             self.constants.clear();
         }
-        self.constants.retain(|&mut (reg, _)| !writes(reg));
+        self.constants.retain(|&(reg, _)| !writes(reg));
     }
 }
 

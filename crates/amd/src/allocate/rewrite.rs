@@ -33,7 +33,7 @@ struct Rewriter<'a> {
     first_word: u32,
 
     /// The temporaries that stand in for the current instruction's spilled registers.
-    stand_ins: SmallVec<[(Virtual, Reg); 4]>,
+    stand_ins: SmallVec<(Virtual, Reg), 4>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -134,7 +134,7 @@ impl Rewriter<'_> {
     }
 
     fn reload_operands(&mut self, inst: &Instruction) {
-        let mut spilled = SmallVec::<[(Virtual, Role); 6]>::new();
+        let mut spilled = SmallVec::<(Virtual, Role), 6>::new();
         inst.visit_registers(self.target, |register, role| {
             if matches!(self.home(register), Home::Slot(_)) && spilled.iter().all(|seen| seen.0 != register) {
                 spilled.push((register, role));

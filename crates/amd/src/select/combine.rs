@@ -17,7 +17,7 @@ const MAX_MEMBERS: usize = 16;
 #[derive(Clone)]
 pub(super) struct Group {
     /// In the order of their addresses.
-    pub members: SmallVec<[Value; 4]>,
+    pub members: SmallVec<Value, 4>,
     /// Of the first member.
     pub index: Index,
     /// For a pair in shared memory that is not one wide access: how many elements apart the two lie.
@@ -50,7 +50,7 @@ struct Run {
     bytes: [u32; 2],
     /// What all its indices have as their base, if they agree.
     base: Option<Option<Value>>,
-    stored: SmallVec<[i64; 8]>,
+    stored: SmallVec<i64, 8>,
 }
 
 impl Run {
@@ -65,14 +65,14 @@ impl Selector<'_> {
     pub(super) fn group_at(&mut self, inst: Value, memory: MemoryId) -> Option<Group> {
         self.combined.groups.remove(&inst).unwrap_or_else(|| {
             let index = self.split_index(memory, self.function[inst].args[0]);
-            Some(Group { members: smallvec::smallvec![inst], index, distance: None })
+            Some(Group { members: [inst].into(), index, distance: None })
         })
     }
 
     pub(super) fn combine_accesses(&mut self) {
         let function = self.function;
         let insts = &function[self.block].insts;
-        let mut memories = insts.iter().filter_map(|&inst| function[inst].op.memory()).collect::<SmallVec<[_; 16]>>();
+        let mut memories = insts.iter().filter_map(|&inst| function[inst].op.memory()).collect::<SmallVec<_, 16>>();
         memories.sort_unstable();
         if !memories.windows(2).any(|pair| pair[0] == pair[1]) {
             return;
@@ -87,7 +87,7 @@ impl Selector<'_> {
         }
     }
 
-    fn find_accesses(&self, insts: &[Value]) -> SmallVec<[Access; 8]> {
+    fn find_accesses(&self, insts: &[Value]) -> SmallVec<Access, 8> {
         let (mut accesses, mut runs, mut run_count) = (SmallVec::new(), FxHashMap::<MemoryId, Run>::default(), 0);
         for (position, &inst) in (0..).zip(insts) {
             let data = &self.function[inst];

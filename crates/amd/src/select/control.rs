@@ -21,8 +21,8 @@ pub(super) struct BlockMasks {
 }
 
 /// The instructions that end a block. They are made legal first, so that nothing comes between them.
-type Tail = SmallVec<[Inst; 3]>;
-type Copies = SmallVec<[(Virtual, Operand); 4]>;
+type Tail = SmallVec<Inst, 3>;
+type Copies = SmallVec<(Virtual, Operand), 4>;
 
 /// How many conditions of an `&&` narrow exec one after the other.
 const MAX_CONJUNCTS: usize = 6;
@@ -295,7 +295,7 @@ impl Selector<'_> {
     fn park(&mut self, leaves: Test, target: Block, starts: bool) -> Tail {
         let (parked, exec) = (self.parked_mask(target), self.emit.exec);
         let leaving = if starts { parked } else { self.emit.vcc };
-        let mut tail = smallvec::smallvec![self.emit.ballot_inst(leaves, leaving)];
+        let mut tail = [self.emit.ballot_inst(leaves, leaving)].into();
         Tail::extend(&mut tail, (!starts).then(|| self.emit.mask_inst(MaskOp::OR, parked, &[parked, leaving])));
         tail.push(self.emit.mask_inst(MaskOp::AND_NOT, exec, &[exec, leaving]));
         tail
@@ -303,7 +303,7 @@ impl Selector<'_> {
 
     /// Drops the lanes that leave, of which no record is needed.
     fn narrow(&mut self, condition: Value, negated: bool) -> Tail {
-        let mut conjuncts = SmallVec::<[Test; MAX_CONJUNCTS]>::new();
+        let mut conjuncts = SmallVec::<Test, MAX_CONJUNCTS>::new();
         self.find_conjuncts(condition, negated, MAX_CONJUNCTS, &mut conjuncts);
         let mut tail = Tail::new();
         if let Test::Mask { mask, negated: false } = conjuncts[0]
@@ -316,13 +316,7 @@ impl Selector<'_> {
         tail
     }
 
-    fn find_conjuncts(
-        &self,
-        value: Value,
-        negated: bool,
-        depth: usize,
-        conjuncts: &mut SmallVec<[Test; MAX_CONJUNCTS]>,
-    ) {
+    fn find_conjuncts(&self, value: Value, negated: bool, depth: usize, conjuncts: &mut SmallVec<Test, MAX_CONJUNCTS>) {
         let both = if negated { BinaryOp::Or } else { BinaryOp::And };
         match self.absorbable(value).filter(|_| depth > 0) {
             Some(data) if data.op == Op::Unary(UnaryOp::Not) => {

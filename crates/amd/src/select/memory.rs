@@ -166,7 +166,7 @@ impl Selector<'_> {
         // Fields that outlast their block, as those do that left a loop, are best kept in scalar registers.
         let are_lasting = size < 4 && !is_alone && members.iter().all(|&it| self.survey.uses[it].in_other_block);
         if are_lasting && self.uniformity.of_value(members[0]).is_uniform() {
-            let words: SmallVec<[Operand; 4]> = (0..result.width).map(|at| result.part(at, 1).into()).collect();
+            let words: SmallVec<Operand, 4> = (0..result.width).map(|at| result.part(at, 1).into()).collect();
             result = self.emit.gather(Bank::Scalar, &words);
         }
         for (position, member) in (0..).zip(members) {
@@ -188,7 +188,7 @@ impl Selector<'_> {
             return self.private_store(inst, memory);
         }
         let Some(Group { members, index, distance }) = self.group_at(inst, memory) else { return Location::Nowhere };
-        let values: SmallVec<[Words; 4]> = if element.size() < 4 && members.len() > 1 {
+        let values: SmallVec<Words, 4> = if element.size() < 4 && members.len() > 1 {
             members.chunks(4 / element.size() as usize).map(|word| Words::one(self.packed(word, element))).collect()
         } else {
             members.iter().map(|&member| self.stored_words(member, element)).collect()
@@ -209,7 +209,7 @@ impl Selector<'_> {
         if let [only] = values {
             return self.emit.in_vector(*only);
         }
-        let words: SmallVec<[Operand; 4]> = values.iter().flat_map(|words| words.iter().copied()).collect();
+        let words: SmallVec<Operand, 4> = values.iter().flat_map(|words| words.iter().copied()).collect();
         self.emit.gather(Bank::Vector, &words).into()
     }
 
@@ -217,8 +217,8 @@ impl Selector<'_> {
         let (args, ty) = (&self.function[inst].args, self.function[memory].element.value_type());
         let address = self.vector_address(memory, self.split_index(memory, args[0]));
         // Compare-and-swap takes the desired value first.
-        let values: SmallVec<[Words; 2]> = args[1..].iter().rev().map(|&arg| self.words(arg)).collect();
-        let data: SmallVec<[Operand; 2]> = match address.class {
+        let values: SmallVec<Words, 2> = args[1..].iter().rev().map(|&arg| self.words(arg)).collect();
+        let data: SmallVec<Operand, 2> = match address.class {
             Class::Shared => values.iter().map(|&value| self.emit.in_vector(value)).collect(),
             _ => (!values.is_empty()).then(|| self.tuple(&values)).into_iter().collect(),
         };

@@ -25,13 +25,13 @@ struct Waiting {
 
 /// Equal for two frontiers that must develop alike.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Snapshot(SmallVec<[(Position, Waiting); 4]>);
+pub(super) struct Snapshot(SmallVec<(Position, Waiting), 4>);
 
 pub(super) struct Frontier {
     waiting: Vec<Option<Waiting>>,
     queue: BinaryHeap<Reverse<Position>>,
     /// For each party, how many nodes have it.
-    sizes: SmallVec<[u32; 16]>,
+    sizes: SmallVec<u32, 16>,
     parties: u32,
 }
 
@@ -105,7 +105,7 @@ impl Frontier {
             return None;
         }
         let waiting = |&Reverse(position)| Some((position, self.waiting[position as usize]?));
-        let mut nodes: SmallVec<[(Position, Waiting); 4]> = self.queue.iter().filter_map(waiting).collect();
+        let mut nodes: SmallVec<(Position, Waiting), 4> = self.queue.iter().filter_map(waiting).collect();
         nodes.sort_unstable_by_key(|&(position, _)| position);
         // Each party is named after its first node.
         let renamed = |&(position, waiting): &(Position, Waiting)| {

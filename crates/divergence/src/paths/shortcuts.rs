@@ -92,7 +92,7 @@ impl Shortcuts {
     fn list_hops(&mut self, nest: &Nest, position: Position) {
         let start = self.hops.len();
         // The hops that stand for every edge into their target.
-        let mut complete = SmallVec::<[usize; 8]>::new();
+        let mut complete = SmallVec::<usize, 8>::new();
         match nest.node(position).place {
             Place::Block(_) => complete.extend(edges(nest, position).filter_map(|hop| self.add(start, hop))),
             Place::Enter(cycle) => match self.entries[nest.cycles[cycle].repeat as usize].hops.clone() {

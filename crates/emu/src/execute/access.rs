@@ -18,7 +18,7 @@ pub(crate) struct Access {
     /// Added to the base in each lane.
     pub(crate) vector: Option<Reg>,
     /// Two for a paired access.
-    pub(crate) transfers: SmallVec<[Transfer; 2]>,
+    pub(crate) transfers: SmallVec<Transfer, 2>,
     /// In bytes.
     pub(crate) size: usize,
     pub(crate) alignment: u64,

@@ -1,7 +1,7 @@
 //! Prepares loads, stores and atomics.
 
 use gk_isa::{Action, AtomicOp, Cache, Class, Generation, Inst, Operand, Type, Unused};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{ODD_OPERAND, Preparer, Result, register, scalar, vector};
 use crate::coherence::Route;
@@ -52,10 +52,10 @@ impl Preparer {
     }
 
     /// With the bytes that each moves.
-    fn transfers(&self, inst: &Inst) -> Result<(usize, SmallVec<[Transfer; 2]>)> {
+    fn transfers(&self, inst: &Inst) -> Result<(usize, SmallVec<Transfer, 2>)> {
         let bytes = |ty: Type| ty.bytes(self.target) as usize;
         let offset = i64::from(inst.mods.offset);
-        let single = |ty, kind| (bytes(ty), smallvec![Transfer { offset, kind }]);
+        let single = |ty, kind| (bytes(ty), [Transfer { offset, kind }].into());
         let pair = |ty, stride: u8, kinds: [TransferKind; 2]| {
             let offsets = inst.offset_pair().map(|elements| i64::from(elements) * i64::from(stride) * bytes(ty) as i64);
             (bytes(ty), std::iter::zip(offsets, kinds).map(|(offset, kind)| Transfer { offset, kind }).collect())

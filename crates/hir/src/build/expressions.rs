@@ -163,7 +163,7 @@ impl<'a> Builder<'a> {
         let mut variables: Nodes = inside.filter(|&binding| binding < extent.node).collect();
         variables.sort();
         variables.dedup();
-        self.assigned.extend_from_slice(&variables);
+        self.assigned.extend(&variables);
         self.list(&variables)
     }
 

@@ -81,7 +81,8 @@ impl Checker<'_> {
     /// Checks and evaluates an expression that must be a constant of this type.
     pub(super) fn constant(&mut self, id: NodeId, expected: Inferred) -> Option<Constant> {
         let bits = self.evaluate_checked(|this| this.demand(id, expected), |this| this.evaluate_elements(id))?;
-        Some(Constant { ty: self.settled(id), bits }).filter(|_| expected != Ty::Error)
+        let constant = Constant { ty: self.settled(id), bits };
+        (expected != Ty::Error).then_some(constant)
     }
 
     /// Checks and evaluates a length or a size.

@@ -22,7 +22,7 @@ enum State {
 
 #[derive(Default)]
 pub(super) struct Variables {
-    states: SmallVec<[State; 32]>,
+    states: SmallVec<State, 32>,
     /// Pairs of a float and the integer that holds its bits.
     bit_casts: Vec<(Term, Term)>,
 }

@@ -71,7 +71,7 @@ impl Partial {
             return ages(event.reads);
         }
         let each = event.inst.srcs.iter().filter_map(|src| src.reg()).map(|reg| ages(&RegSet::of(reg)));
-        each.fold(0, |all, ages: u32| all | ages & ages.wrapping_neg())
+        each.fold(0, |all, ages: u32| all | ages.isolate_lowest_one())
     }
 }
 

@@ -15,7 +15,7 @@ impl<'t> Body<'_, '_, 't> {
         let ty = self.cursor.ty()?;
         (instruction.ty, instruction.is_void) = (Some(ty), ty == LlvmType::Void);
         let fact = if self.cursor.eat("asm") { self.assembly(instruction)? } else { self.callee(instruction)? };
-        let mut arguments = SmallVec::<[Operand<'t>; 4]>::new();
+        let mut arguments = SmallVec::<Operand<'t>, 4>::new();
         // The operand of a debug intrinsic is wrapped as metadata, and is no use.
         self.cursor.arguments(|argument, text| {
             arguments.extend(Some(argument).filter(|argument| !(text.starts_with("metadata") && argument.is_local())));

@@ -85,7 +85,7 @@ pub(super) struct Instruction {
     pub is_void: bool,
     pub decides_branch: bool,
     pub args: Args,
-    pub phi_inputs: SmallVec<[(Value, Block); 4]>,
+    pub phi_inputs: SmallVec<(Value, Block), 4>,
     /// The set of the result's fields that are uniform although the whole is not.
     pub uniform_fields: u64,
 }
@@ -208,7 +208,7 @@ impl<'t> Body<'_, '_, 't> {
         if matches!(instruction.op, Some(Op::Binary(op)) if op.is_shift()) {
             right.ty = LlvmType::Integer(32);
         }
-        instruction.args = Args::from_slice(&[self.scope.value(&left)?, self.scope.value(&right)?]);
+        instruction.args = Args::from([self.scope.value(&left)?, self.scope.value(&right)?]);
         Ok(())
     }
 

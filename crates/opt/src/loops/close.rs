@@ -46,7 +46,7 @@ struct Closer<'a> {
     cfg: &'a Cfg,
     owners: Table<Value, Option<LoopId>>,
     /// The blocks outside each loop whose immediate dominator is inside it.
-    gates: Table<LoopId, SmallVec<[Block; 2]>>,
+    gates: Table<LoopId, SmallVec<Block, 2>>,
     params: FxHashMap<(Block, Value), Value>,
     added: Vec<(Block, Value)>,
 }

@@ -132,7 +132,7 @@ impl<'a> Copier<'a> {
     }
 
     fn copy_args(&self, args: &[Value]) -> Args {
-        let mut copies = Args::from_slice(args);
+        let mut copies = Args::from(args);
         copies.iter_mut().for_each(|arg| *arg = self.copy_of(*arg));
         copies
     }
@@ -179,7 +179,7 @@ impl<'a> Copier<'a> {
 
     fn start(&mut self, block: Block) -> Arrival {
         self.function.layout.push(block);
-        Arrival { block, args: Args::from_slice(&self.function[block].params) }
+        Arrival { block, args: self.function[block].params.clone() }
     }
 
     fn start_copy_of(&mut self, source: Block) -> Option<Arrival> {

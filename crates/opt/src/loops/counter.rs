@@ -53,10 +53,10 @@ impl Length {
 /// What a test depends on, with the values of the current iteration.
 struct Slice {
     /// Each of the header's parameters that takes part, and its argument on the back edge.
-    params: SmallVec<[(Value, Value); 2]>,
+    params: SmallVec<(Value, Value), 2>,
     /// Operands first.
-    insts: SmallVec<[Value; 4]>,
-    bits: SmallVec<[(Value, u64); 8]>,
+    insts: SmallVec<Value, 4>,
+    bits: SmallVec<(Value, u64), 8>,
 }
 
 impl Slice {
@@ -111,7 +111,7 @@ impl Slice {
             if (self.get(function, test.condition)? != 0) != test.stays_if {
                 return Some(passes);
             }
-            let next: Option<SmallVec<[u64; 2]>> = params.iter().map(|&(_, next)| self.get(function, next)).collect();
+            let next: Option<SmallVec<u64, 2>> = params.iter().map(|&(_, next)| self.get(function, next)).collect();
             params.iter().zip(next?).for_each(|(&(param, _), bits)| self.set(param, bits));
         }
         None

@@ -15,7 +15,7 @@ impl Simplifier<'_> {
             let is_visited = self.cfg.precedes(edge.from, self.block) || self.cfg.precedes(block, self.block);
             (!is_visited || self.reachable[edge.from]) && may_take(self.function, edge.from, edge.index as usize)
         };
-        let edges: SmallVec<[Incoming; 4]> = self.cfg.incoming(block).iter().copied().filter(is_live).collect();
+        let edges: SmallVec<Incoming, 4> = self.cfg.incoming(block).iter().copied().filter(is_live).collect();
         let mut found = false;
         for index in 0..self.function[block].params.len() {
             let param = self.function[block].params[index];

@@ -41,7 +41,7 @@ pub(super) fn check(function: &Function, value: Value) -> Result {
     if let Some(memory) = op.memory() {
         check_access(op, &function[memory])?;
     }
-    let operands: SmallVec<[Type; 4]> = args.iter().map(|&arg| function[arg].ty).collect();
+    let operands: SmallVec<Type, 4> = args.iter().map(|&arg| function[arg].ty).collect();
     if accepts(function, op, &operands, ty) && implied_type(function, op, args).is_none_or(|implied| implied == ty) {
         return Ok(());
     }

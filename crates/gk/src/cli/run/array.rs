@@ -20,7 +20,7 @@ impl Array {
     /// Reads `1,2,3`, `zeros:N`, `iota:N` or `random:N`. The seed decides the random elements.
     pub fn parse(element: Scalar, text: &str, seed: u64) -> Result<Array, String> {
         let Some((generator, count)) = text.split_once(':') else {
-            let list = text.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(text);
+            let list = text.strip_circumfix('[', ']').unwrap_or(text);
             let numbers = list.split_terminator(',').map(|item| number::parse(element, item));
             return Ok(Array::collect(element, numbers.collect::<Result<Vec<_>, _>>()?.into_iter()));
         };
