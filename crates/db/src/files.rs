@@ -209,8 +209,8 @@ fn rescan(old: &Layout, outline: &[Outline], text: &str) -> Result<(Range<usize>
 const BLOCK: usize = 512;
 
 fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let skipped = BLOCK
-        * a.as_chunks::<BLOCK>().0.iter().zip(b.as_chunks::<BLOCK>().0.iter()).take_while(|(a, b)| a == b).count();
+    let blocks = a.as_chunks::<BLOCK>().0.iter().zip(b.as_chunks::<BLOCK>().0);
+    let skipped = BLOCK * blocks.take_while(|(a, b)| a == b).count();
     skipped + a[skipped..].iter().zip(&b[skipped..]).take_while(|(a, b)| a == b).count()
 }
 
