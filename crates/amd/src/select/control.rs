@@ -295,8 +295,8 @@ impl Selector<'_> {
     fn park(&mut self, leaves: Test, target: Block, starts: bool) -> Tail {
         let (parked, exec) = (self.parked_mask(target), self.emit.exec);
         let leaving = if starts { parked } else { self.emit.vcc };
-        let mut tail = [self.emit.ballot_inst(leaves, leaving)].into();
-        Tail::extend(&mut tail, (!starts).then(|| self.emit.mask_inst(MaskOp::OR, parked, &[parked, leaving])));
+        let mut tail = Tail::from([self.emit.ballot_inst(leaves, leaving)]);
+        tail.extend((!starts).then(|| self.emit.mask_inst(MaskOp::OR, parked, &[parked, leaving])));
         tail.push(self.emit.mask_inst(MaskOp::AND_NOT, exec, &[exec, leaving]));
         tail
     }
